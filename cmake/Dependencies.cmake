@@ -1,0 +1,20 @@
+# Finds LLVM and Clang, and offers them as the targets gbt::LLVM and gbt::Clang.
+#
+# Clang's own CMake package insists on every Clang tool being installed, so its
+# one shared library is looked up beside LLVM's instead.
+
+find_package(LLVM REQUIRED CONFIG HINTS "/usr/lib/llvm-${GBT_LLVM_VERSION}")
+if(NOT LLVM_VERSION_MAJOR EQUAL GBT_LLVM_VERSION)
+  message(FATAL_ERROR
+    "gbt needs LLVM ${GBT_LLVM_VERSION}, but ${LLVM_DIR} holds "
+    "${LLVM_PACKAGE_VERSION}; run utils/setup, or set LLVM_DIR")
+endif()
+find_library(GBT_CLANG_LIBRARY clang-cpp REQUIRED
+             PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
+
+add_library(gbt::LLVM INTERFACE IMPORTED)
+target_include_directories(gbt::LLVM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(gbt::LLVM INTERFACE LLVM)
+
+add_library(gbt::Clang INTERFACE IMPORTED)
+target_link_libraries(gbt::Clang INTERFACE "${GBT_CLANG_LIBRARY}" gbt::LLVM)

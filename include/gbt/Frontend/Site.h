@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What the instrumenter must know of an item beyond the model: its tokens, and
+// what the language allows around them. This is plain data, so that deciding
+// where probes go needs none of Clang's headers.
+
+#ifndef GBT_FRONTEND_SITE_H
+#define GBT_FRONTEND_SITE_H
+
+#include "gbt/Frontend/Tokens.h"
+#include "gbt/Model/Unit.h"
+
+namespace gbt {
+
+/// How code can run after the operand of a `return`, and only if that succeeds.
+enum class AfterOperand : uint8_t {
+  /// The operand cannot fail, so the code can just as well run before it.
+  Before,
+  /// The operand is void, and takes a comma.
+  Comma,
+  /// The value can wait in a local variable...
+  Copy,
+  /// ...or in a local reference.
+  Reference,
+  /// In the destructor of a local, which must check that nothing was thrown.
+  Destructor,
+  Impossible,
+};
+
+struct Site {
+  /// The item's tokens. A statement's include its semicolon, and a negated
+  /// expression's do not include the `!`. A block's Last is that of its last
+  /// statement or label, and not a closing brace.
+  TokenIndex First = 0, Last = 0;
+  /// For a statement or block, the token after which code runs as it starts:
+  /// behind its labels, and ahead of its pragmas.
+  TokenIndex Entry = 0;
+  /// In C, only a declaration may follow Entry without a warning.
+  bool IsAmongDeclarations = false;
+
+  /// A block that is one statement, which must be put in braces to take probes.
+  /// They open after Entry, and close after Close.
+  bool NeedsBraces = false;
+  /// The last token of a block, with its brace or its dropped statements.
+  TokenIndex Close = 0;
+  /// A block that cannot share local variables with the code around it: the
+  /// outermost of a function, or an OpenMP region.
+  bool IsScope = false;
+  /// The last statement of this block gives a statement expression its value.
+  bool HasValue = false;
+
+  /// A term or primitive statement has a call, or something else that may not
+  /// come back.
+  bool MayFail = false;
+  /// A statement or block can end normally, as far as its form and constants
+  /// tell.
+  bool CanComplete = true;
+
+  /// A decision must stay as it is written, because it is a constant or no
+  /// expression at all. Its outcomes show in where control goes next.
+  bool IsUntouchable = false;
+  /// A decision's value is used as well as tested, as in GNU's `a ?: b`.
+  bool KeepsValue = false;
+  /// A decision makes temporaries whose destruction can be observed.
+  bool HasTemporaries = false;
+
+  /// For a Return.
+  AfterOperand Confirm = AfterOperand::Before;
+  /// For a Goto, the labelled item; NoItem if the goto is computed.
+  ItemIndex Label = NoItem;
+};
+
+struct FunctionSites {
+  /// Parallel to Function::Items.
+  std::vector<Site> Sites;
+  /// A constexpr function of C++11, whose body must stay a single `return`.
+  bool IsSingleExpression = false;
+  /// It calls setjmp, so only volatile locals keep their values.
+  bool ReturnsTwice = false;
+};
+
+struct LoweredUnit {
+  Unit Model;
+  /// Parallel to Unit::Functions.
+  std::vector<FunctionSites> Functions;
+  std::vector<ExpandedToken> Tokens;
+  bool IsCXX = false;
+};
+
+} // namespace gbt
+
+#endif // GBT_FRONTEND_SITE_H

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Turns the probe counts of a unit into the counters of its items.
+//
+// Each counter but Abrupt is a sum of probes, or is implied by such a sum, so a
+// value above zero is evidence that the event took place, even after a crash, a
+// race or a snapshot. Abrupt is a difference, clamped at zero.
+//
+// These counters are derived; the rest are measured (Item::Probes):
+//   - A Break, Continue or Goto jumps whenever it starts; a Return has its own
+//     probes. A jump adds to the same counter of each item that it leaves.
+//   - A statement whose end is unobserved has Unobserved = Started. For a
+//   Return
+//     that goes up as a jump does, and otherwise to the parent block only.
+//   - The Program has the Started of its body.
+//   - An AndThen or OrElse takes its outcomes from its operands; And and Or are
+//     measured. The left operand starts when its parent does, and the right one
+//     when the left has the neutral value. A constant term has its value
+//     whenever it starts. Where neither a probe nor a parent tells Started, it
+//     is that of the first operand, or for a term True + False.
+//   - Effective outcomes follow from the vectors, where those are recorded.
+
+#ifndef GBT_MODEL_COUNTERS_H
+#define GBT_MODEL_COUNTERS_H
+
+#include "gbt/Model/VectorNumbering.h"
+#include <array>
+
+namespace gbt {
+
+struct Counters {
+  std::array<uint64_t, NumCounters> Values = {};
+
+  uint64_t &operator[](Counter C) { return Values[unsigned(C)]; }
+  uint64_t operator[](Counter C) const { return Values[unsigned(C)]; }
+};
+
+/// The counters that an item of this kind and role has.
+SmallVector<Counter> countersOf(const Item &I);
+
+struct VectorCount {
+  Vector Values;
+  uint64_t Count = 0;
+};
+
+struct FunctionCounts {
+  /// Parallel to Function::Items.
+  std::vector<Counters> Items;
+  /// Parallel to Function::Decisions: the vectors seen, where those are
+  /// recorded.
+  std::vector<std::vector<VectorCount>> Vectors;
+};
+
+/// \p Probes has one count for each probe of the unit. Sums saturate.
+FunctionCounts deriveCounters(const Function &F, ArrayRef<uint64_t> Probes);
+
+} // namespace gbt
+
+#endif // GBT_MODEL_COUNTERS_H

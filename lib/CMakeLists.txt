@@ -1,0 +1,7 @@
+add_subdirectory(Support)
+add_subdirectory(Model)
+add_subdirectory(Runtime)
+add_subdirectory(Frontend)
+add_subdirectory(Instrument)
+add_subdirectory(Coverage)
+add_subdirectory(Report)

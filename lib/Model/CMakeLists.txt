@@ -1,0 +1,5 @@
+gbt_add_library(Model
+  SOURCES
+    Item.cpp
+    Source.cpp
+  USES gbtSupport)

@@ -1,0 +1,7 @@
+gbt_add_library(Support
+  SOURCES
+    Version.cpp
+  USES gbt::LLVM)
+
+set_source_files_properties(Version.cpp PROPERTIES
+  COMPILE_DEFINITIONS "GBT_VERSION=\"${PROJECT_VERSION}\"")
