@@ -1,0 +1,6 @@
+gbt_add_tool(gbt
+  SOURCES
+    Command.cpp
+    Main.cpp
+  USES
+    gbtSupport)

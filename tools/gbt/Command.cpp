@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Command.h"
+#include "gbt/Support/Version.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/WithColor.h"
+#include <map>
+
+namespace gbt {
+
+CommandLine::CommandLine(const Command &Chosen,
+                         ArrayRef<const char *> Arguments)
+    : Chosen(Chosen), Arguments(Arguments) {
+  // libLLVM registers thousands of options, the last of them on first use. None
+  // is ours to accept, and their names would clash with ours.
+  cl::getRegisteredOptions();
+  cl::ResetCommandLineParser();
+}
+
+std::optional<std::vector<std::string>> CommandLine::takeTrailing() {
+  const auto *Dashes = llvm::find(Arguments, StringRef("--"));
+  if (Dashes == Arguments.end())
+    return std::nullopt;
+  std::vector<std::string> Trailing(Dashes + 1, Arguments.end());
+  Arguments = ArrayRef(Arguments.begin(), Dashes);
+  return Trailing;
+}
+
+std::optional<ExitStatus> CommandLine::parse() {
+  for (StringRef Argument : Arguments) {
+    if (Argument == "--")
+      break;
+    if (Argument == "--help" || Argument == "-h") {
+      printHelp();
+      return Success;
+    }
+    if (Argument == "--version") {
+      printVersion();
+      return Success;
+    }
+  }
+  std::string Program = ("gbt " + Chosen.Name).str();
+  SmallVector<const char *> Argv = {Program.c_str()};
+  llvm::append_range(Argv, Arguments);
+  if (!cl::ParseCommandLineOptions(int(Argv.size()), Argv.data(), "",
+                                   &llvm::errs()))
+    return BadInput;
+  return std::nullopt;
+}
+
+/// Prints \p Text from the column \p Indent on, where the output stands.
+static void printWrapped(StringRef Text, unsigned Indent) {
+  const size_t Width = 80 - Indent;
+  while (Text.size() > Width) {
+    size_t Break = Text.rfind(' ', Width + 1);
+    if (Break == StringRef::npos)
+      break;
+    (llvm::outs() << Text.take_front(Break) << '\n').indent(Indent);
+    Text = Text.drop_front(Break + 1);
+  }
+  llvm::outs() << Text << '\n';
+}
+
+static std::string spell(const cl::Option &O) {
+  return (O.ArgStr.size() == 1 ? "-" : "--") + O.ArgStr.str();
+}
+
+void CommandLine::printHelp() const {
+  raw_ostream &OS = llvm::outs();
+  OS << "usage: gbt " << Chosen.Name << ' ' << Chosen.Usage << "\n\n";
+  printWrapped(Chosen.Description, 0);
+
+  std::map<StringRef, std::pair<std::string, StringRef>> Rows = {
+      {"help", {"--help", "Print this text"}}};
+  for (const auto &[Name, O] : cl::getRegisteredOptions())
+    if (O->getOptionHiddenFlag() == cl::NotHidden)
+      Rows[Name] = {spell(*O) + ' ' + O->ValueStr.str(), O->HelpStr};
+  unsigned Width = 0;
+  for (const auto &[Name, Row] : Rows)
+    Width = std::max<unsigned>(Width, Row.first.size());
+  OS << "\noptions:\n";
+  for (const auto &[Name, Row] : Rows) {
+    OS << "  " << llvm::left_justify(Row.first, Width) << "  ";
+    printWrapped(Row.second, Width + 4);
+  }
+}
+
+void printVersion() {
+  llvm::outs() << "gbt " << version() << " (LLVM " LLVM_VERSION_STRING ")\n";
+}
+
+// Results are flushed first, so that a log keeps both streams in order.
+void printError(const Twine &Message, StringRef Where) {
+  llvm::outs().flush();
+  llvm::WithColor::error(llvm::errs(), Where) << Message << '\n';
+}
+
+void printWarning(const Twine &Message, StringRef Where) {
+  llvm::outs().flush();
+  llvm::WithColor::warning(llvm::errs(), Where) << Message << '\n';
+}
+
+void printNote(const Twine &Message, StringRef Where) {
+  llvm::outs().flush();
+  llvm::WithColor::note(llvm::errs(), Where) << Message << '\n';
+}
+
+/// Runs \p Write, and takes over any error, which the stream would make fatal.
+static Error writeChecked(llvm::raw_fd_ostream &OS,
+                          llvm::function_ref<void(raw_ostream &)> Write) {
+  Write(OS);
+  OS.flush();
+  std::error_code Code = OS.error();
+  OS.clear_error();
+  return llvm::errorCodeToError(Code);
+}
+
+static Error writeFile(StringRef Path,
+                       llvm::function_ref<void(raw_ostream &)> Write) {
+  namespace fs = llvm::sys::fs;
+  if (Path == "-")
+    return writeChecked(llvm::outs(), Write);
+
+  // A device, pipe or link such as /dev/stdout must be written, not replaced.
+  fs::file_status Status;
+  if (!fs::status(Path, Status, /*follow=*/false) &&
+      !fs::is_regular_file(Status)) {
+    std::error_code Code;
+    llvm::raw_fd_ostream OS(Path, Code);
+    return Code ? llvm::errorCodeToError(Code) : writeChecked(OS, Write);
+  }
+
+  Expected<fs::TempFile> Temporary = fs::TempFile::create(Path + ".%%%%%%");
+  if (!Temporary)
+    return Temporary.takeError();
+  llvm::raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
+  if (Error E = writeChecked(OS, Write))
+    return llvm::joinErrors(std::move(E), Temporary->discard());
+  return Temporary->keep(Path);
+}
+
+Error writeOutput(StringRef Path,
+                  llvm::function_ref<void(raw_ostream &)> Write) {
+  Error E = writeFile(Path, Write);
+  if (!E)
+    return E;
+  std::string Name =
+      Path == "-" ? "to standard output" : "'" + Path.str() + "'";
+  return llvm::createStringError("cannot write " + Name + ": " +
+                                 llvm::toString(std::move(E)));
+}
+
+} // namespace gbt
