@@ -1,0 +1,80 @@
+"""Configures lit. docs/development.md lists what a test can use."""
+
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+
+# lit runs this file with these two defined.
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+checkout = Path(__file__).resolve().parent.parent
+build = Path(lit_config.params.get("build", checkout / "build")).resolve()
+llvm_bin = Path((build / "test/llvm-bin.txt").read_text().strip())
+
+config.name = "gbt"
+config.suffixes = [".c", ".cpp", ".py", ".test"]
+config.excludes = ["Inputs", "lit.cfg.py"]
+config.test_source_root = str(checkout / "test")
+config.test_exec_root = str(build / "test")
+config.test_format = lit.formats.ShTest(
+    execute_external=True,
+    preamble_commands=["rm -rf %t.dir && mkdir -p %t.dir && cd %t.dir"],
+)
+
+path = os.pathsep.join([str(build / "bin"), str(llvm_bin), os.environ["PATH"]])
+config.environment.update(
+    PATH=path,
+    PYTHONPATH=str(checkout / "utils"),
+    PYTHONPYCACHEPREFIX=str(build / "test/pycache"),
+    GBT_BUILD=str(build),
+)
+
+SUBSTITUTIONS: dict[str, list[str | Path]] = {
+    "gbt": [build / "bin/gbt"],
+    "gbt-instrument": [build / "bin/gbt-instrument"],
+    "plugin": [build / "lib/libgbt.so"],
+    "clang": [llvm_bin / "clang"],
+    "clangxx": [llvm_bin / "clang++"],
+    "gcc": ["gcc"],
+    "gxx": ["g++"],
+    "python": [sys.executable],
+    "measure": [sys.executable, "-m", "harness.measure"],
+    "exits": [checkout / "test/Inputs/exits"],
+    "checkout": [checkout],
+    "build": [build],
+}
+for name, words in SUBSTITUTIONS.items():
+    config.substitutions.append(
+        (rf"%{name}(?![\w-])", shlex.join(map(str, words)))
+    )
+
+# Each is a feature of the same name, where it is installed.
+OPTIONAL_TOOLS = [
+    "aarch64-linux-gnu-gcc",
+    "arm-none-eabi-gcc",
+    "ccache",
+    "clang-14",
+    "clang-19",
+    "clang-22",
+    "csmith",
+    "distcc",
+    "dot",
+    "genhtml",
+    "jq",
+    "ld.gold",
+    "ld.lld",
+    "qemu-aarch64",
+    "qemu-system-arm",
+    "xmllint",
+]
+config.available_features.update(
+    tool for tool in OPTIONAL_TOOLS if shutil.which(tool, path=path)
+)
+if os.geteuid() == 0:
+    config.available_features.add("root")

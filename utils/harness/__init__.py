@@ -1,0 +1,1 @@
+"""What the lit tests and the trials on real projects share."""
