@@ -19,7 +19,7 @@ class Recording:
     root: Path
 
     def report(self, arguments: Sequence[str] = ()) -> Json:
-        options = ["--root", str(self.root), "--format", "json", "--counters"]
+        options = ["--root", str(self.root), "--format", "json", "--items"]
         output = run([GBT, "report", self.folder, *options, *arguments]).stdout
         report: Json = json.loads(output)
         return report
