@@ -1,0 +1,4 @@
+gbt_add_unittest(Model
+  SOURCES
+    DecisionTest.cpp
+  USES gbtModel)

@@ -9,15 +9,16 @@
 // These counters are derived; the rest are measured (Item::Probes):
 //   - A Break, Continue or Goto jumps whenever it starts; a Return has its own
 //     probes. A jump adds to the same counter of each item that it leaves.
-//   - A statement whose end is unobserved has Unobserved = Started. For a
-//   Return
-//     that goes up as a jump does, and otherwise to the parent block only.
-//   - The Program has the Started of its body.
-//   - An AndThen or OrElse takes its outcomes from its operands; And and Or are
-//     measured. The left operand starts when its parent does, and the right one
-//     when the left has the neutral value. A constant term has its value
-//     whenever it starts. Where neither a probe nor a parent tells Started, it
-//     is that of the first operand, or for a term True + False.
+//   - A statement whose end is unobserved has Unobserved = Started. That of a
+//     Return goes up as a jump does, and any other to the parent block only.
+//   - The Program has the Started of its body, and a Conditional that of its
+//     decision.
+//   - An AndThen or OrElse takes its outcomes from its operands. Its left
+//     operand starts when it does, and the right one when the left has the
+//     neutral value. And and Or are measured, and their operands have started
+//     when they have a value. A constant has its value whenever it starts.
+//     Where neither a probe nor a parent tells Started, it is that of the first
+//     operand that is no constant, or for a term True + False.
 //   - Effective outcomes follow from the vectors, where those are recorded.
 
 #ifndef GBT_MODEL_COUNTERS_H

@@ -14,7 +14,6 @@ namespace gbt {
 
 class DecisionTree {
 public:
-  /// \p F must outlive the tree.
   DecisionTree(const Function &F, ItemIndex Root);
 
   ArrayRef<ItemIndex> terms() const { return Terms; }
@@ -37,17 +36,18 @@ public:
   std::vector<Vector> missingVectors(ArrayRef<Vector> Seen) const;
 
   /// Whether the constant terms leave it possible...
-  /// ...for the boolean expression \p Node to have its own value \p Value,
-  bool canEvaluateTo(ItemIndex Node, bool Value) const;
+  /// ...for \p Expression to have its own value \p Value,
+  bool canEvaluateTo(ItemIndex Expression, bool Value) const;
   /// ...for a term to be effective with \p Value,
   bool canBeEffective(size_t Term, bool Value) const;
   /// ...and for a term to have an independence pair.
   bool canBeIndependent(size_t Term) const;
 
 private:
-  const Function &F;
-  ItemIndex Root;
+  BooleanTree Tree;
   std::vector<ItemIndex> Terms;
+  /// By node and own value, whether the other nodes can let it decide.
+  SmallVector<std::array<bool, 2>, 3> IsUnmasked;
 };
 
 } // namespace gbt

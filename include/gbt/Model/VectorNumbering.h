@@ -16,49 +16,34 @@
 #ifndef GBT_MODEL_VECTORNUMBERING_H
 #define GBT_MODEL_VECTORNUMBERING_H
 
-#include "gbt/Model/Unit.h"
-#include "llvm/ADT/DenseMap.h"
+#include "gbt/Model/BooleanTree.h"
 
 namespace gbt {
 
-/// The terms' own values in one evaluation, from left to right. A term that
-/// was skipped has none.
-using Vector = std::vector<std::optional<bool>>;
-
-/// The terms of the boolean expression \p Root, from left to right.
-std::vector<ItemIndex> termsOf(const Function &F, ItemIndex Root);
-
 class VectorNumbering {
 public:
-  /// \p F must outlive the numbering.
   VectorNumbering(const Function &F, ItemIndex Root);
 
-  /// One more than the greatest number. It saturates, and then the weights are
+  /// Every number is less than this. It saturates, and then the weights are
   /// meaningless.
   uint64_t size() const { return Size; }
 
-  uint64_t weight(ItemIndex Term) const { return Weights.lookup(Term); }
+  uint64_t weight(ItemIndex Term) const {
+    return Weights[Tree[Tree.find(Term)].FirstTerm];
+  }
 
-  /// Whether there is just one way to each term, so that the outcome of the
-  /// last one tells the vector.
+  /// Whether there is just one way to each term that is no constant, so that
+  /// the outcome of the last of them tells the vector.
   bool isChain() const { return IsChain; }
 
   /// The vector with this number, if there is one.
   std::optional<Vector> decode(uint64_t Number) const;
 
 private:
-  /// How many numbers are needed for what follows each value of an expression.
-  struct Continuations {
-    uint64_t IfFalse, IfTrue;
-  };
-
-  uint64_t assignWeights(ItemIndex Node, Continuations After);
-
-  const Function &F;
-  ItemIndex Root;
-  llvm::DenseMap<ItemIndex, uint64_t> Weights;
-  uint64_t Size;
-  bool IsChain;
+  BooleanTree Tree;
+  SmallVector<uint64_t, 2> Weights;
+  uint64_t Size = 0;
+  bool IsChain = false;
 };
 
 } // namespace gbt
