@@ -1,0 +1,4 @@
+gbt_add_library(Frontend
+  SOURCES
+    Lexer.cpp
+  USES gbtModel gbt::Clang)
