@@ -18,11 +18,14 @@ class Recording:
     folder: Path
     root: Path
 
-    def report(self, arguments: Sequence[str] = ()) -> Json:
-        options = ["--root", str(self.root), "--format", "json", "--items"]
+    def summary(self, arguments: Sequence[str] = ()) -> Json:
+        options = ["--root", str(self.root), "--format", "json"]
         output = run([GBT, "report", self.folder, *options, *arguments]).stdout
         report: Json = json.loads(output)
         return report
+
+    def report(self, arguments: Sequence[str] = ()) -> Json:
+        return self.summary(["--items", *arguments])
 
     def check(self, conservation: bool = True) -> None:
         """Fails if a file was compiled plain, or the counters conflict."""
