@@ -4,6 +4,8 @@ gbt_add_library(Model
     Counters.cpp
     Decision.cpp
     Item.cpp
+    Serialization.cpp
     Source.cpp
     VectorNumbering.cpp
+    Verifier.cpp
   USES gbtSupport)

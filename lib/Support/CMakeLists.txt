@@ -1,5 +1,6 @@
 gbt_add_library(Support
   SOURCES
+    Bytes.cpp
     Spelling.cpp
     Version.cpp
   USES gbt::LLVM)

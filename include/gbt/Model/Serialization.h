@@ -6,13 +6,16 @@
 #define GBT_MODEL_SERIALIZATION_H
 
 #include "gbt/Model/Unit.h"
+#include "gbt/Support/Bytes.h"
 
 namespace gbt {
+
+inline constexpr Format ModelFormat = {"gbt-unit", 1, "model"};
 
 /// Equal units give equal bytes.
 std::string serializeUnit(const Unit &U);
 
-/// Identifies a unit by its serialised form.
+/// Identifies a unit by its serialised form, however that was compressed.
 uint64_t unitHash(StringRef Serialized);
 
 /// Accepts only a well-formed model, so that its users can trust every index,
