@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "gbt/Runtime/Prelude.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace gbt {
+
+using llvm::formatv;
+using llvm::StringRef;
+
+constexpr StringRef QuietText =
+#include "quiet.h.inc"
+    ;
+constexpr StringRef CountersText =
+#include "counters.h.inc"
+    ;
+constexpr StringRef ProbesText =
+#include "probes.h.inc"
+    ;
+constexpr StringRef LinuxText =
+#include "linux.h.inc"
+    ;
+constexpr StringRef SectionsText =
+#include "sections.h.inc"
+    ;
+constexpr StringRef HostedText =
+#include "hosted.c.inc"
+    ;
+
+std::string withUnitNames(StringRef Code, uint64_t UnitHash) {
+  constexpr StringRef Prefix = "__gbt_";
+  llvm::SmallVector<StringRef> Pieces;
+  Code.split(Pieces, Prefix);
+  return llvm::join(Pieces, formatv("{0}{1:x-16}_", Prefix, UnitHash).str());
+}
+
+/// Defines `__gbt_model` as the directives that assemble to \p Model.
+static std::string defineModel(StringRef Model, uint64_t UnitHash) {
+  constexpr size_t BytesPerLine = 512;
+  std::string Text = withUnitNames("#define __gbt_model \"\"", UnitHash);
+  for (; !Model.empty(); Model = Model.substr(BytesPerLine)) {
+    Text += " \\\n  \".ascii \\\"";
+    for (unsigned char Byte : Model.take_front(BytesPerLine)) {
+      // A digit could lengthen the escape before it.
+      if (llvm::isAlpha(char(Byte))) {
+        Text += char(Byte);
+        continue;
+      }
+      Text += "\\\\";
+      for (int Shift : {6, 3, 0})
+        if (Byte >> Shift || Shift == 0)
+          Text += char('0' + (Byte >> Shift & 7));
+    }
+    Text += R"(\"\n")";
+  }
+  return Text + '\n';
+}
+
+static std::string defineParameters(const PreludeOptions &Options) {
+  return formatv("#define __gbt_hash {0:x16}\n"
+                 "#define __gbt_num_probes {1}\n"
+                 "#define __gbt_is_atomic {2}\n"
+                 "#define __gbt_is_hit_only {3}\n",
+                 Options.UnitHash, std::max(Options.NumProbes, 1U),
+                 int(Options.IsAtomic), int(Options.IsHitOnly));
+}
+
+std::string makePrelude(const PreludeOptions &Options) {
+  std::string Code = llvm::join_items(
+      "", defineParameters(Options),
+      "#ifdef __cplusplus\nextern \"C\" {\n#endif\n", CountersText, LinuxText,
+      SectionsText, HostedText, "#ifdef __cplusplus\n}\n#endif\n", ProbesText);
+  return llvm::join_items(
+      "", QuietText, defineModel(Options.Model, Options.UnitHash),
+      withUnitNames(Code, Options.UnitHash), "#pragma GCC diagnostic pop\n");
+}
+
+} // namespace gbt

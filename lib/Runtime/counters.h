@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+ *
+ * A unit's counters, and how a probe is counted. It builds on these:
+ *
+ *   __gbt_hash          the unit's hash
+ *   __gbt_model         assembler directives for the bytes of its model
+ *   __gbt_num_probes    the number of counters, at least 1
+ *   __gbt_is_atomic     1 for mode=atomic, otherwise 0
+ *   __gbt_is_hit_only   1 for mode=hit, otherwise 0
+ *
+ * All C in this folder is compiled ahead of the user's code, under the user's
+ * flags, as C89 or any later C or C++. So each name is a reserved one, and
+ * nothing is `static`, which test builds like to define away.
+ */
+
+/* A character type would alias all of the user's data. */
+#if !__gbt_is_hit_only
+__extension__ typedef unsigned long long __gbt_counter;
+#elif defined __cplusplus
+typedef bool __gbt_counter;
+#else
+__extension__ typedef _Bool __gbt_counter;
+#endif
+
+/* Assembler directives define it, where sanitizers cannot pad it. */
+extern __gbt_counter __gbt_counters[__gbt_num_probes]
+    __attribute__((__visibility__("hidden"), __aligned__(8)));
+
+#define __gbt_string(value) __gbt_quote(value)
+#define __gbt_quote(text) #text
+
+#define __gbt_invisible                                                        \
+  __attribute__((__always_inline__, __artificial__, __no_instrument_function__))
+#ifndef __cplusplus
+#define __gbt_inline                                                           \
+  extern __inline__ __attribute__((__gnu_inline__)) __gbt_invisible
+#elif __cplusplus < 201103L
+#define __gbt_inline __inline__ __gbt_invisible
+#else
+#define __gbt_inline __inline__ __gbt_invisible constexpr
+#endif
+
+/* ThreadSanitizer must not report the races on counters as the user's. */
+#if __gbt_is_atomic || defined __SANITIZE_THREAD__
+#define __gbt_needs_atomics
+#elif defined __has_feature
+#if __has_feature(__thread_sanitizer__)
+#define __gbt_needs_atomics
+#endif
+#endif
+
+#if defined __gbt_needs_atomics && __gbt_is_hit_only
+#define __gbt_count(counter) __atomic_store_n(&counter, 1, __ATOMIC_RELAXED)
+#elif defined __gbt_needs_atomics
+#define __gbt_count(counter) __atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED)
+#elif __gbt_is_hit_only
+#define __gbt_count(counter) (counter = 1)
+#else
+#define __gbt_count(counter) ++counter
+#endif
+
+__gbt_inline int __gbt_hit(unsigned __gbt_probe) {
+  return
+#if defined __cplusplus
+#if __cplusplus >= 201103L
+      __builtin_is_constant_evaluated()
+          ? 0
+          :
+#endif
+#endif
+          ((void)__gbt_count(__gbt_counters[__gbt_probe]), 0);
+}
