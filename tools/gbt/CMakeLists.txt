@@ -2,5 +2,7 @@ gbt_add_tool(gbt
   SOURCES
     Command.cpp
     Main.cpp
+    ResetCommand.cpp
+    RunCommand.cpp
   USES
-    gbtSupport)
+    gbtCoverage)
