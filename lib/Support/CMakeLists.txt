@@ -1,6 +1,7 @@
 gbt_add_library(Support
   SOURCES
     Bytes.cpp
+    Process.cpp
     Spelling.cpp
     Version.cpp
   USES gbt::LLVM)

@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "gbt/Frontend/Compilation.h"
+#include "Imitation.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTReader.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+
+using namespace clang;
+using namespace gbt;
+
+static constexpr llvm::StringLiteral OwnHeaders =
+    GBT_CLANG_RESOURCE_DIR "/include";
+/// Clang recurses once for each arm of an else-if chain.
+static constexpr unsigned StackSize = 1U << 30;
+
+namespace {
+
+/// Remembers the first error, and prints them all on request.
+class ErrorRecorder : public TextDiagnosticPrinter {
+public:
+  ErrorRecorder(raw_ostream *OS, DiagnosticOptions &Options)
+      : TextDiagnosticPrinter(OS ? *OS : llvm::nulls(), &Options) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
+    if (Level < DiagnosticsEngine::Error || !First.empty())
+      return;
+    if (Info.hasSourceManager() && Info.getLocation().isValid()) {
+      const SourceManager &SM = Info.getSourceManager();
+      First = SM.getFileLoc(Info.getLocation()).printToString(SM) + ": ";
+    } else {
+      First = "the command: ";
+    }
+    Info.FormatDiagnostic(First);
+  }
+
+  StringRef first() const { return First; }
+
+private:
+  SmallString<128> First;
+};
+
+class LoweringAction : public ASTFrontendAction {
+public:
+  LoweringAction(const CompileCommand &Compile, const ParseOptions &Options,
+                 HeaderChooser *Headers, std::optional<LoweredUnit> &Result)
+      : Compile(Compile), Options(Options), Headers(Headers), Result(Result) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef) override {
+    if (Options.Real)
+      imitateMacros(CI.getPreprocessor(), Compile, *Options.Real, *Headers);
+    std::function<void()> OnToken;
+    if (ParseObserver *Observer = Options.Observer) {
+      Observer->begin(CI.getPreprocessor());
+      OnToken = [Observer] { Observer->token(); };
+    }
+    auto Done = [this](LoweredUnit Lowered) {
+      if (Options.Observer)
+        Options.Observer->end(Lowered);
+      Result = std::move(Lowered);
+    };
+    return createLoweringConsumer(CI, Options.IsMeasured, Done);
+  }
+
+private:
+  const CompileCommand &Compile;
+  const ParseOptions &Options;
+  HeaderChooser *Headers;
+  std::optional<LoweredUnit> &Result;
+};
+
+} // namespace
+
+/// The command line for Clang's driver. \p WithMachine keeps the -m flags.
+static std::vector<std::string> driverWords(const CompileCommand &Compile,
+                                            const RealCompiler *Real,
+                                            bool WithMachine) {
+  using enum Argument::Kind;
+  std::vector<std::string> Words = {GBT_CLANG_PROGRAM, "-resource-dir",
+                                    GBT_CLANG_RESOURCE_DIR};
+  for (const Argument &A : Compile.Arguments) {
+    bool IsUsed = A.Is == Argument::Kind::Preprocessor ||
+                  A.Is == ForcedInclude || (A.Is == SystemSearch && !Real) ||
+                  (A.Is == Other && !A.name().starts_with("-W") &&
+                   !A.name().starts_with("-pedantic") &&
+                   (WithMachine || !A.name().starts_with("-m")));
+    if (IsUsed)
+      llvm::append_range(Words, A.Words);
+  }
+  if (Real)
+    llvm::append_range(Words, imitationFlags(*Real, OwnHeaders));
+  // -Wno-everything also lifts the errors that are mere warnings in gcc.
+  Words.insert(Words.end(), {"-fsyntax-only", "-w", "-Wno-everything",
+                             "-fbracket-depth=32767", "-fno-spell-checking",
+                             "-x", Compile.Language, Compile.File});
+  return Words;
+}
+
+/// Returns null if Clang has no such target. Flags that it does not know are
+/// passed over.
+static std::shared_ptr<CompilerInvocation>
+makeInvocation(ArrayRef<std::string> Words,
+               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
+  std::vector<const char *> Argv;
+  for (const std::string &Word : Words)
+    Argv.push_back(Word.c_str());
+  IgnoringDiagConsumer Ignore;
+  IntrusiveRefCntPtr<DiagnosticsEngine> Diags =
+      CompilerInstance::createDiagnostics(new DiagnosticOptions, &Ignore,
+                                          /*ShouldOwnClient=*/false);
+  std::shared_ptr<CompilerInvocation> Invocation = createInvocation(
+      Argv, {.Diags = Diags, .VFS = std::move(Files), .RecoverOnError = true});
+  if (!Invocation)
+    return nullptr;
+  IntrusiveRefCntPtr<TargetInfo> Target = TargetInfo::CreateTargetInfo(
+      *Diags, std::make_shared<TargetOptions>(Invocation->getTargetOpts()));
+  return Target ? Invocation : nullptr;
+}
+
+/// Has \p CI read nothing but text, and write nothing.
+static void confineToText(CompilerInstance &CI, const CompileCommand &Compile) {
+  CI.getDependencyOutputOpts() = DependencyOutputOptions();
+  CI.getFrontendOpts().AddPluginActions.clear();
+  PreprocessorOptions &PP = CI.getPreprocessorOpts();
+  if (std::string PCH = std::exchange(PP.ImplicitPCHInclude, "");
+      !PCH.empty()) {
+    // CMake names the header as well.
+    if (!llvm::is_contained(PP.Includes, StringRef(PCH).rsplit('.').first))
+      PP.Includes.insert(PP.Includes.begin(),
+                         ASTReader::getOriginalSourceFile(
+                             PCH, CI.getFileManager(),
+                             CI.getPCHContainerReader(), CI.getDiagnostics()));
+  }
+  if (Compile.Text) {
+    FrontendInputFile &Input = CI.getFrontendOpts().Inputs.front();
+    Input = FrontendInputFile("<stdin>", Input.getKind());
+    PP.addRemappedFile(
+        "<stdin>",
+        llvm::MemoryBuffer::getMemBuffer(*Compile.Text, "<stdin>").release());
+  }
+}
+
+Expected<LoweredUnit> gbt::parseFile(const CompileCommand &Compile,
+                                     const ParseOptions &Options) {
+  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
+      llvm::vfs::createPhysicalFileSystem();
+  if (!Compile.Directory.empty())
+    if (auto Code = Files->setCurrentWorkingDirectory(Compile.Directory))
+      return llvm::createFileError(Compile.Directory, Code);
+  IntrusiveRefCntPtr<HeaderChooser> Headers;
+  if (Options.Real)
+    Files = Headers = llvm::makeIntrusiveRefCnt<HeaderChooser>(
+        Files, *Options.Real, OwnHeaders);
+
+  // Clang may know the target, and still not the processor.
+  auto Invocation =
+      makeInvocation(driverWords(Compile, Options.Real, true), Files);
+  if (!Invocation)
+    Invocation =
+        makeInvocation(driverWords(Compile, Options.Real, false), Files);
+  if (!Invocation)
+    return llvm::createStringError(
+        "Clang does not support the target or the flags of '" + Compile.File +
+        "'");
+
+  std::optional<LoweredUnit> Result;
+  ErrorRecorder Errors(Options.Diagnostics, Invocation->getDiagnosticOpts());
+  auto Parse = [&] {
+    CompilerInstance CI;
+    CI.setInvocation(Invocation);
+    CI.setVerboseOutputStream(llvm::nulls());
+    CI.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
+    CI.createFileManager(Files);
+    confineToText(CI, Compile);
+    LoweringAction Action(Compile, Options, Headers.get(), Result);
+    CI.ExecuteAction(Action);
+  };
+  llvm::CrashRecoveryContext::Enable();
+  bool Survived =
+      llvm::CrashRecoveryContext().RunSafelyOnThread(Parse, StackSize);
+  llvm::CrashRecoveryContext::Disable();
+  if (!Survived)
+    return llvm::createStringError("Clang crashed on '" + Compile.File + "'");
+  if (!Result)
+    return llvm::createStringError("Clang cannot parse " + Errors.first());
+  return std::move(*Result);
+}
+
+Expected<LoweredUnit> gbt::lowerFile(const CompileCommand &Compile,
+                                     FileFilter IsMeasured,
+                                     raw_ostream *Diagnostics) {
+  std::optional<RealCompiler> Real;
+  if (!Compile.Compiler.empty())
+    if (Error E = describeCompiler(Compile).moveInto(Real))
+      return E;
+  return parseFile(Compile, {.IsMeasured = std::move(IsMeasured),
+                             .Real = Real ? &*Real : nullptr,
+                             .Diagnostics = Diagnostics});
+}
