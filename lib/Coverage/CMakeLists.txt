@@ -3,8 +3,10 @@ gbt_add_library(Coverage
     Binaries.cpp
     DataFiles.cpp
     FileLock.cpp
+    Import.cpp
     Reset.cpp
     Search.cpp
+    SerialLog.cpp
     Session.cpp
     SessionBuilder.cpp
     SessionFile.cpp

@@ -26,6 +26,14 @@ struct RuntimeHash {
   }
 };
 
+struct ModelsFile {
+  uint64_t Module = 0;
+  std::vector<UnitLayout> Units;
+  /// As the header states it.
+  uint64_t ModelsSize = 0;
+  StringRef Models;
+};
+
 struct CountsFile {
   uint64_t Module = 0;
   StringRef Counts;
@@ -57,23 +65,45 @@ static std::vector<UnitLayout> readLayouts(StringRef Table, uint64_t Distance) {
   return Units;
 }
 
-Error readModelsFile(Session &S, ModuleLayouts &Modules, StringRef Bytes) {
+static Expected<ModelsFile> parseModelsFile(StringRef Bytes) {
   ByteReader In(Bytes);
   if (Error E = ModelsFileFormat.readHeader(In))
     return E;
-  uint64_t Module = In.word();
-  uint64_t TableSize = In.word(), ModelsSize = In.word(), Distance = In.word();
-  In.word();
-  std::vector<UnitLayout> Units = readLayouts(In.bytes(TableSize), Distance);
+  ModelsFile File;
+  File.Module = In.word();
+  uint64_t TableSize = In.word();
+  File.ModelsSize = In.word();
+  uint64_t Distance = In.word();
+  In.bytes(WordSize);
+  File.Units = readLayouts(In.bytes(TableSize), Distance);
+  File.Models = In.rest();
   if (In.hasFailed())
     return ModelsFileFormat.truncated();
+  return File;
+}
 
+static uint64_t hashLayouts(ArrayRef<UnitLayout> Units) {
   RuntimeHash Hash;
   for (const UnitLayout &U : Units) {
     Hash.add(U.Hash);
     Hash.add(U.Offset);
   }
-  if (Hash.Value != Module)
+  return Hash.Value;
+}
+
+Expected<uint64_t> identifyModule(StringRef Bytes) {
+  Expected<ModelsFile> File = parseModelsFile(Bytes);
+  if (!File)
+    return File.takeError();
+  return hashLayouts(File->Units);
+}
+
+Error readModelsFile(Session &S, ModuleLayouts &Modules, StringRef Bytes) {
+  Expected<ModelsFile> File = parseModelsFile(Bytes);
+  if (!File)
+    return File.takeError();
+  auto &[Module, Units, ModelsSize, Models] = *File;
+  if (hashLayouts(Units) != Module)
     return ModelsFileFormat.corrupted("wrong checksum");
 
   // A unit that was linked twice has two entries for the same counters.
@@ -87,14 +117,14 @@ Error readModelsFile(Session &S, ModuleLayouts &Modules, StringRef Bytes) {
               Units.end());
   Modules[Module] = Units;
 
-  Error E = addUnits(S, In.rest().take_front(ModelsSize));
-  if (In.rest().size() < ModelsSize) {
+  Error E = addUnits(S, Models.take_front(ModelsSize));
+  if (Models.size() < ModelsSize) {
     llvm::consumeError(std::move(E));
     return ModelsFileFormat.truncated();
   }
   if (E)
     return E;
-  if (In.rest().size() > ModelsSize)
+  if (Models.size() > ModelsSize)
     return ModelsFileFormat.corrupted("other data follows it");
   for (const UnitLayout &U : Units)
     if (!S.Units.contains(U.Hash))

@@ -33,12 +33,13 @@ static Error zeroCounts(StringRef Path) {
 static Error resetFolder(StringRef Folder) {
   FileLock Turn = FileLock::waitFor(Folder + "/" + LockName);
   // Programs may have started before our turn came.
-  std::vector<std::string> Models, Counts;
+  std::vector<std::string> Counts, Others;
   std::error_code EC;
   for (fs::directory_iterator Entry(Folder, EC), End; !EC && Entry != End;
        Entry.increment(EC)) {
-    if (Entry->path().ends_with(ModelsExtension))
-      Models.push_back(Entry->path());
+    if (Entry->path().ends_with(ModelsExtension) ||
+        Entry->path().ends_with(ImportExtension))
+      Others.push_back(Entry->path());
     else if (Entry->path().ends_with(CountsExtension))
       Counts.push_back(Entry->path());
   }
@@ -53,7 +54,7 @@ static Error resetFolder(StringRef Folder) {
     if (Error E = IsRunning ? zeroCounts(Path) : removeFile(Path))
       return E;
   }
-  for (const std::string &Path : Models)
+  for (const std::string &Path : Others)
     if (!InUse.contains(Path))
       if (Error E = removeFile(Path))
         return E;

@@ -15,7 +15,8 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 static bool isDataFile(StringRef Path) {
-  return Path.ends_with(ModelsExtension) || Path.ends_with(CountsExtension);
+  return Path.ends_with(ModelsExtension) || Path.ends_with(CountsExtension) ||
+         Path.ends_with(ImportExtension);
 }
 
 static bool hasBinaryName(StringRef Path) {
@@ -76,6 +77,8 @@ void Searcher::addFile(const std::string &Path, bool IsInDataFolder) {
     add(Found.Counts, Path);
     // A listing can miss the earlier of two files that appear during it.
     add(Found.Models, modelsFileOf(Path));
+  } else if (StringRef(Path).ends_with(ImportExtension)) {
+    add(Found.Sessions, Path);
   } else if (IsInDataFolder && !IsHidden) {
     add(Found.Others, Path);
   } else if (hasBinaryName(Path) || fs::can_execute(Path)) {

@@ -15,17 +15,18 @@ constexpr StringRef QuietText =
 constexpr StringRef CountersText =
 #include "counters.h.inc"
     ;
+constexpr StringRef HostedText =
+#include "linux.h.inc"
+
+#include "sections.h.inc"
+
+#include "hosted.c.inc"
+    ;
+constexpr StringRef BareText =
+#include "bare.h.inc"
+    ;
 constexpr StringRef ProbesText =
 #include "probes.h.inc"
-    ;
-constexpr StringRef LinuxText =
-#include "linux.h.inc"
-    ;
-constexpr StringRef SectionsText =
-#include "sections.h.inc"
-    ;
-constexpr StringRef HostedText =
-#include "hosted.c.inc"
     ;
 
 std::string withUnitNames(StringRef Code, uint64_t UnitHash) {
@@ -60,20 +61,27 @@ static std::string defineModel(StringRef Model, uint64_t UnitHash) {
 static std::string defineParameters(const PreludeOptions &Options) {
   return formatv("#define __gbt_hash {0:x16}\n"
                  "#define __gbt_num_probes {1}\n"
-                 "#define __gbt_is_atomic {2}\n"
-                 "#define __gbt_is_hit_only {3}\n",
+                 "#define __gbt_is_bare {2}\n"
+                 "#define __gbt_is_atomic {3}\n"
+                 "#define __gbt_is_hit_only {4}\n",
                  Options.UnitHash, std::max(Options.NumProbes, 1U),
+                 int(Options.Runtime == RuntimeKind::Bare),
                  int(Options.IsAtomic), int(Options.IsHitOnly));
 }
 
+static std::string withCLinkage(const llvm::Twine &Code) {
+  return ("#ifdef __cplusplus\nextern \"C\" {\n#endif\n" + Code +
+          "#ifdef __cplusplus\n}\n#endif\n")
+      .str();
+}
+
 std::string makePrelude(const PreludeOptions &Options) {
-  std::string Code = llvm::join_items(
-      "", defineParameters(Options),
-      "#ifdef __cplusplus\nextern \"C\" {\n#endif\n", CountersText, LinuxText,
-      SectionsText, HostedText, "#ifdef __cplusplus\n}\n#endif\n", ProbesText);
-  return llvm::join_items(
-      "", QuietText, defineModel(Options.Model, Options.UnitHash),
-      withUnitNames(Code, Options.UnitHash), "#pragma GCC diagnostic pop\n");
+  StringRef Runtime =
+      Options.Runtime == RuntimeKind::Bare ? BareText : HostedText;
+  std::string Code = defineParameters(Options) +
+                     withCLinkage(CountersText + Runtime) + ProbesText.str();
+  return QuietText.str() + defineModel(Options.Model, Options.UnitHash) +
+         withUnitNames(Code, Options.UnitHash) + "#pragma GCC diagnostic pop\n";
 }
 
 } // namespace gbt

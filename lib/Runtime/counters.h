@@ -5,6 +5,7 @@
  *   __gbt_hash          the unit's hash
  *   __gbt_model         assembler directives for the bytes of its model
  *   __gbt_num_probes    the number of counters, at least 1
+ *   __gbt_is_bare       1 for runtime=bare, otherwise 0
  *   __gbt_is_atomic     1 for mode=atomic, otherwise 0
  *   __gbt_is_hit_only   1 for mode=hit, otherwise 0
  *
@@ -13,18 +14,26 @@
  * nothing is `static`, which test builds like to define away.
  */
 
-/* A character type would alias all of the user's data. */
-#if !__gbt_is_hit_only
-__extension__ typedef unsigned long long __gbt_counter;
-#elif defined __cplusplus
+/* For mode=hit, a character type would alias all of the user's data. */
+#if __gbt_is_hit_only && defined __cplusplus
 typedef bool __gbt_counter;
-#else
+#elif __gbt_is_hit_only
 __extension__ typedef _Bool __gbt_counter;
+#elif __gbt_is_bare
+typedef __UINT32_TYPE__ __gbt_counter;
+#else
+__extension__ typedef unsigned long long __gbt_counter
+    __attribute__((__aligned__(8)));
 #endif
 
-/* Assembler directives define it, where sanitizers cannot pad it. */
+/* Assembler directives define it, where sanitizers cannot pad it. Some small
+ * targets would look for an array that is known to be short in .sbss. */
+#if __gbt_is_bare
+extern __gbt_counter __gbt_counters[] __attribute__((__visibility__("hidden")));
+#else
 extern __gbt_counter __gbt_counters[__gbt_num_probes]
-    __attribute__((__visibility__("hidden"), __aligned__(8)));
+    __attribute__((__visibility__("hidden")));
+#endif
 
 #define __gbt_string(value) __gbt_quote(value)
 #define __gbt_quote(text) #text

@@ -12,10 +12,12 @@
 #error "gbt: the hosted runtime needs little-endian Linux; use runtime=bare"
 #endif
 
+/* In a section of their own, the other copies fall to --gc-sections. */
 #ifdef __cplusplus
 #define __gbt1_merged __inline__ __attribute__((__used__, __noinline__))
 #else
-#define __gbt1_merged __attribute__((__weak__))
+#define __gbt1_merged                                                          \
+  __attribute__((__weak__, __section__(".text.unlikely.__gbt1")))
 #endif
 
 /* It runs once, so optimising it would only slow down every compile. */

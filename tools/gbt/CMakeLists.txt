@@ -1,6 +1,7 @@
 gbt_add_tool(gbt
   SOURCES
     Command.cpp
+    ImportCommand.cpp
     Main.cpp
     ResetCommand.cpp
     RunCommand.cpp

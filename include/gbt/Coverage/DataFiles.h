@@ -18,6 +18,8 @@ inline constexpr Format CountsFileFormat = {"gbt-runs", 1, "counts file"};
 
 inline constexpr StringRef ModelsExtension = ".gbtmodels";
 inline constexpr StringRef CountsExtension = ".gbtcounts";
+/// What `gbt import` stores: a session file without source texts.
+inline constexpr StringRef ImportExtension = ".gbtimport";
 inline constexpr StringRef DefaultDataFolder = "gbt-data";
 /// Whoever adds files to a data folder or removes them holds this file's lock.
 inline constexpr StringRef LockName = ".gbt-lock";
@@ -37,6 +39,9 @@ struct UnitLayout {
 
 /// By a module's identity, its units in the order of their counters.
 using ModuleLayouts = std::map<uint64_t, std::vector<UnitLayout>>;
+
+/// The identity that the table of the models file \p Bytes gives its module.
+Expected<uint64_t> identifyModule(StringRef Bytes);
 
 /// Adds the units of a models file to \p S, and its module to \p Modules.
 Error readModelsFile(Session &S, ModuleLayouts &Modules, StringRef Bytes);

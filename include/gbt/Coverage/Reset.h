@@ -10,7 +10,7 @@
 
 namespace gbt {
 
-/// Deletes the models and counts files under \p Folders. The counts of a
+/// Deletes the files with recorded runs under \p Folders. The counts of a
 /// running program are set to zero instead, so that it goes on recording.
 Error resetData(ArrayRef<std::string> Folders);
 

@@ -16,7 +16,7 @@ struct FoundFiles {
   std::vector<std::string> Models, Counts;
   /// Named outright, or in a folder that holds nothing but session files. One
   /// that lies in a build tree may be a baseline, or have been merged from the
-  /// data beside it, and is passed over.
+  /// data beside it, and is passed over. Imported logs are here too.
   std::vector<std::string> Sessions;
   /// Files that may be binaries, by their names and permissions.
   std::vector<std::string> Binaries;
@@ -29,7 +29,7 @@ struct FoundFiles {
 };
 
 /// Searches \p Paths, each of which must exist. A data folder is one that has
-/// the default name, or holds a models or a counts file.
+/// the default name, or holds a models, counts or import file.
 Expected<FoundFiles> findFiles(ArrayRef<std::string> Paths);
 
 } // namespace gbt
