@@ -69,7 +69,24 @@ static void propagateJumps(const Function &F, Counter C,
   }
 }
 
+/// The `if` of an `else if`, and its block, end when one of its branches does.
+static void deriveElseIfEnds(const Function &F, std::vector<Counters> &Counts) {
+  for (ItemIndex Index : llvm::reverse(llvm::seq<ItemIndex>(F.Items.size()))) {
+    const Item &I = F.Items[Index];
+    if (I.Kind != ItemKind::If || F.Items[I.Parent].Is != Role::Else ||
+        F.Items[I.Parent].Children.size() != 1 ||
+        isMeasured(I, Counter::Normal) ||
+        isMeasured(F.Items[I.Parent], Counter::Normal))
+      continue;
+    Counts[I.Parent][Counter::Normal] = Counts[Index][Counter::Normal] =
+        llvm::SaturatingAdd(
+            Counts[F.child(Index, Role::Then)][Counter::Normal],
+            Counts[F.child(Index, Role::Else)][Counter::Normal]);
+  }
+}
+
 static void deriveEnds(const Function &F, std::vector<Counters> &Counts) {
+  deriveElseIfEnds(F, Counts);
   for (auto [I, Count] : llvm::zip_equal(F.Items, Counts)) {
     std::optional<Counter> Jump = jumpCounter(I.Kind);
     if (Jump && I.EndIsUnobserved)

@@ -4,8 +4,12 @@
  *
  *   __gbt_inline        declares a function that is always inlined and needs no
  *                       definition elsewhere; constexpr from C++11 on
+ *   __gbt_invisible     its attributes alone
  *   __gbt_hit(probe)    counts a probe, except during constant evaluation, and
  *                       returns an int
+ *
+ * Each takes a truth value as 0 or 1, and passes it on with the type that the
+ * language gives to `a && b`.
  */
 
 #ifdef __cplusplus
@@ -14,7 +18,126 @@ typedef bool __gbt_bool;
 typedef int __gbt_bool;
 #endif
 
+/* C++11 allows no side effect in a constexpr function. */
+#if defined __cplusplus && __cplusplus < 201402L
+#define __gbt_procedure __inline__ __gbt_invisible
+#else
+#define __gbt_procedure __gbt_inline
+#endif
+
 /* Counts `probe` if the value is false, and the next one if it is true. */
 __gbt_inline __gbt_bool __gbt_term(unsigned __gbt_probe, int __gbt_value) {
-  return (void)__gbt_hit(__gbt_probe + (unsigned)__gbt_value), __gbt_value != 0;
+  return __gbt_value ? ((void)__gbt_hit(__gbt_probe + 1), 1)
+                     : ((void)__gbt_hit(__gbt_probe), 0);
 }
+
+/* A decision with a table of vectors: true terms add up to the number. */
+
+__gbt_procedure __gbt_bool __gbt_weigh(unsigned *__gbt_number,
+                                       unsigned __gbt_weight, int __gbt_value) {
+  if (__gbt_value)
+    *__gbt_number += __gbt_weight;
+  return __gbt_value != 0;
+}
+
+__gbt_procedure __gbt_bool __gbt_vector(unsigned __gbt_table,
+                                        unsigned *__gbt_number,
+                                        int __gbt_value) {
+  __gbt_hit(__gbt_table + *__gbt_number);
+  return __gbt_value != 0;
+}
+
+/* A decision with too many vectors for a table. Each term notes its value, plus
+ * one, and is wiped when an operand to its right masks it. The terms that are
+ * left in the end were effective. */
+
+__gbt_procedure __gbt_bool __gbt_note(unsigned char *__gbt_slot,
+                                      int __gbt_value) {
+  *__gbt_slot = __gbt_value ? 2 : 1;
+  return __gbt_value != 0;
+}
+
+__gbt_procedure void __gbt_wipe(unsigned char *__gbt_slots,
+                                unsigned __gbt_size) {
+  while (__gbt_size > 0)
+    __gbt_slots[--__gbt_size] = 0;
+}
+
+__gbt_procedure __gbt_bool __gbt_mask(unsigned char *__gbt_slots,
+                                      unsigned __gbt_size, int __gbt_masking,
+                                      int __gbt_value) {
+  if (__gbt_value == __gbt_masking)
+    __gbt_wipe(__gbt_slots, __gbt_size);
+  return __gbt_value != 0;
+}
+
+__gbt_procedure __gbt_bool __gbt_effects(unsigned __gbt_probes,
+                                         unsigned char *__gbt_slots,
+                                         unsigned __gbt_size, int __gbt_value) {
+  while (__gbt_size-- > 0)
+    if (__gbt_slots[__gbt_size])
+      __gbt_hit(__gbt_probes + 2 * __gbt_size + __gbt_slots[__gbt_size] - 1);
+  return __gbt_value != 0;
+}
+
+#ifdef __cplusplus
+
+/* Counts the truth of a scalar, as __gbt_term does, and passes it on. */
+template <class __gbt_type>
+__gbt_inline __gbt_type __gbt_keep(unsigned __gbt_probe,
+                                   __gbt_type __gbt_value) {
+  return (void)__gbt_term(__gbt_probe, __gbt_value ? 1 : 0), __gbt_value;
+}
+
+/* Three ways to count a probe once the operand of `return` has succeeded. */
+
+template <class __gbt_type>
+__gbt_inline __gbt_type __gbt_after(unsigned __gbt_probe,
+                                    __gbt_type __gbt_value) {
+  return (void)__gbt_hit(__gbt_probe), __gbt_value;
+}
+
+#if __cplusplus >= 201103L
+template <class __gbt_type>
+__gbt_inline __gbt_type &&__gbt_after_reference(unsigned __gbt_probe,
+                                                __gbt_type &&__gbt_value) {
+  return (void)__gbt_hit(__gbt_probe), static_cast<__gbt_type &&>(__gbt_value);
+}
+#else
+template <class __gbt_type>
+__gbt_inline __gbt_type &__gbt_after_reference(unsigned __gbt_probe,
+                                               __gbt_type &__gbt_value) {
+  return (void)__gbt_hit(__gbt_probe), __gbt_value;
+}
+#endif
+
+/* This is std::uncaught_exceptions, which no header has declared yet. */
+#ifdef __EXCEPTIONS
+int __gbt_uncaught() __asm__("_ZSt19uncaught_exceptionsv")
+    __attribute__((__nothrow__, __visibility__("default")));
+#else
+__gbt_inline int __gbt_uncaught() { return 0; }
+#endif
+
+#ifdef __cpp_constexpr_dynamic_alloc
+#define __gbt_literal constexpr __gbt_invisible
+#define __gbt_unwinding                                                        \
+  (__builtin_is_constant_evaluated() ? 0 : __gbt_uncaught())
+#else
+#define __gbt_literal __gbt_invisible
+#define __gbt_unwinding __gbt_uncaught()
+#endif
+
+struct __gbt_guard {
+  unsigned __gbt_probe;
+  int __gbt_before;
+
+  __gbt_literal explicit __gbt_guard(unsigned __gbt_index)
+      : __gbt_probe(__gbt_index), __gbt_before(__gbt_unwinding) {}
+  __gbt_literal ~__gbt_guard() {
+    if (__gbt_unwinding == __gbt_before)
+      __gbt_hit(__gbt_probe);
+  }
+};
+
+#endif

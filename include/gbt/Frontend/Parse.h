@@ -23,9 +23,11 @@ using FileFilter = std::function<bool(StringRef Path)>;
 /// Returns the consumer for a syntax-only action of \p CI; call it from the
 /// action's CreateASTConsumer. If the unit has no errors, \p Done receives it
 /// at its end, while the source manager and the preprocessor are still alive.
+/// \p OnToken is called after each token that is given an index.
 std::unique_ptr<clang::ASTConsumer>
 createLoweringConsumer(clang::CompilerInstance &CI, FileFilter IsMeasured,
-                       std::function<void(LoweredUnit)> Done);
+                       std::function<void(LoweredUnit)> Done,
+                       std::function<void()> OnToken = nullptr);
 
 } // namespace gbt
 

@@ -38,16 +38,19 @@ struct Site {
   /// In C, only a declaration may follow Entry without a warning.
   bool IsAmongDeclarations = false;
 
-  /// A block that is one statement, which must be put in braces to take probes.
-  /// They open after Entry, and close after Close.
+  /// The statements of a block or Switch have no braces of their own, and need
+  /// some after Open and after Close to take probes.
   bool NeedsBraces = false;
-  /// The last token of a block, with its brace or its dropped statements.
-  TokenIndex Close = 0;
+  TokenIndex Open = 0, Close = 0;
   /// A block that cannot share local variables with the code around it: the
   /// outermost of a function, or an OpenMP region.
   bool IsScope = false;
   /// The last statement of this block gives a statement expression its value.
   bool HasValue = false;
+  /// This block is the plain `if` of an `else if`.
+  bool IsElseIf = false;
+  /// This block precedes the first label of a switch, and has no Entry.
+  bool IsPreamble = false;
 
   /// A term or primitive statement has a call, or something else that may not
   /// come back.
@@ -55,6 +58,8 @@ struct Site {
   /// A statement or block can end normally, as far as its form and constants
   /// tell.
   bool CanComplete = true;
+  /// Unless a jump leaves it, this loop always runs the same number of times.
+  bool HasFixedTrips = false;
 
   /// A decision must stay as it is written, because it is a constant or no
   /// expression at all. Its outcomes show in where control goes next.
@@ -63,6 +68,9 @@ struct Site {
   bool KeepsValue = false;
   /// A decision makes temporaries whose destruction can be observed.
   bool HasTemporaries = false;
+  /// For a Conditional whose arms call constexpr functions with constants, the
+  /// `:` before its false arm. Clang runs both of such arms.
+  std::optional<TokenIndex> FoldableArm;
 
   /// For a Return.
   AfterOperand Confirm = AfterOperand::Before;
@@ -77,6 +85,9 @@ struct FunctionSites {
   bool IsSingleExpression = false;
   /// It calls setjmp, so only volatile locals keep their values.
   bool ReturnsTwice = false;
+  /// A scalar that is known only within a call: `this` or a parameter. Empty if
+  /// there is none.
+  std::string Argument;
 };
 
 struct LoweredUnit {

@@ -31,6 +31,8 @@ struct Plan {
   std::string Prelude;
   /// Ordered by token, at most one for each.
   std::vector<Insertion> Insertions;
+  /// If not empty, why the unit is to be compiled without probes.
+  std::string Failure;
 };
 
 /// Records the probes in the model of \p Lowered, and returns their plan.
@@ -40,6 +42,10 @@ Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options);
 /// model that tells reports and gates the \p Reason.
 Plan planFailure(StringRef MainFile, StringRef Reason,
                  const InstrumentOptions &Options);
+
+/// Tells the user, on standard error, that a unit was compiled without probes.
+/// It is no compiler warning, which -Werror would turn into a broken build.
+void warnOfFailure(StringRef MainFile, StringRef Reason);
 
 } // namespace gbt
 

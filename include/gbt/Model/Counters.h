@@ -11,6 +11,8 @@
 //     probes. A jump adds to the same counter of each item that it leaves.
 //   - A statement whose end is unobserved has Unobserved = Started. That of a
 //     Return goes up as a jump does, and any other to the parent block only.
+//   - The `if` of an `else if` and its block, unless measured, end normally
+//     when one of its branches does.
 //   - The Program has the Started of its body, and a Conditional that of its
 //     decision.
 //   - An AndThen or OrElse takes its outcomes from its operands. Its left

@@ -1,0 +1,387 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Lowering.h"
+#include "Syntax.h"
+#include "gbt/Model/VectorNumbering.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace gbt {
+
+using namespace clang;
+
+/// A node of a decision that has been split into terms but not yet lowered.
+/// A tree of them is kept in pre-order.
+struct Lowering::BooleanNode {
+  ItemKind Kind = ItemKind::Term;
+  /// With its parentheses, negations and conversions, and without.
+  const Expr *Outer = nullptr, *Inner = nullptr;
+  bool IsNegated = false;
+  /// Whether the node can be false, and whether it can be true.
+  std::array<bool, 2> CanBe = {true, true};
+  /// Its value is known without running anything, if only for each
+  /// instantiation by itself.
+  bool IsConstant = false;
+  /// The compiler must see it as it is, although it is no constant.
+  bool IsFragile = false;
+
+  bool canShow(bool Value) const { return CanBe[Value != IsNegated]; }
+};
+
+/// Whether \p E is a built-in operator on scalars, in every instantiation.
+bool Lowering::isBuiltin(const Expr *E) const {
+  return llvm::all_of(Instances.of(E), [](const Expr *Instance) {
+    return !written(Instance)->getType()->isVectorType() &&
+           !isa<CXXOperatorCallExpr>(written(Instance));
+  });
+}
+
+/// The operator of \p E and its operands. In a template, an operator for which
+/// overloads are in sight looks like a call.
+static std::pair<OverloadedOperatorKind, SmallVector<const Expr *, 2>>
+operatorOf(const Expr *E) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+    return {BinaryOperator::getOverloadedOperator(Binary->getOpcode()),
+            {Binary->getLHS(), Binary->getRHS()}};
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return {UnaryOperator::getOverloadedOperator(Unary->getOpcode()),
+            {Unary->getSubExpr()}};
+  if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
+      Call && Call->isTypeDependent())
+    return {Call->getOperator(), {Call->arg_begin(), Call->arg_end()}};
+  return {OO_None, {}};
+}
+
+std::optional<ItemKind> Lowering::logicalKind(const Expr *E) const {
+  auto [Operator, Operands] = operatorOf(E);
+  bool IsEager = Operator == OO_Amp || Operator == OO_Pipe;
+  if (Operands.size() != 2 ||
+      (!IsEager && Operator != OO_AmpAmp && Operator != OO_PipePipe) ||
+      (IsEager && E->isTypeDependent()) ||
+      (IsEager &&
+       !llvm::all_of(llvm::reverse(Operands),
+                     [](const Expr *Operand) {
+                       return written(Operand)->isKnownToHaveBooleanValue();
+                     })) ||
+      SM.isInSystemMacro(E->getExprLoc()) || !isBuiltin(E))
+    return std::nullopt;
+  if (IsEager)
+    return Operator == OO_Amp ? ItemKind::And : ItemKind::Or;
+  return Operator == OO_AmpAmp ? ItemKind::AndThen : ItemKind::OrElse;
+}
+
+/// Such a test guards code that compiles only where the optimiser folds it.
+static bool asksForConstant(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return Call && Call->getBuiltinCallee() == Builtin::BI__builtin_constant_p;
+}
+
+Lowering::BooleanNode Lowering::makeTerm(const Expr *E, bool IsManifest) const {
+  BooleanNode Term{ItemKind::Term, E, written(E)};
+  Term.IsFragile = IsManifest || asksForConstant(Term.Inner);
+  SmallVector<const Expr *, 1> All = Instances.of(E);
+  std::array<bool, 2> Seen = {false, false};
+  for (const Expr *Instance : All) {
+    std::optional<bool> Value = constantTruth(Instance, AST, IsManifest);
+    if (!Value)
+      return Term;
+    Seen[*Value] = true;
+  }
+  if (!All.empty()) {
+    Term.CanBe = Seen;
+    Term.IsConstant = true;
+  }
+  return Term;
+}
+
+void Lowering::splitInto(const Expr *E, BooleanTree &Tree) const {
+  const Expr *Operand = E;
+  bool IsNegated = false;
+  while (true) {
+    const Expr *Inner = written(Operand);
+    auto [Operator, Operands] = operatorOf(Inner);
+    if (Operator != OO_Exclaim || !isBuiltin(Inner))
+      break;
+    IsNegated = !IsNegated;
+    Operand = Operands.front();
+  }
+
+  size_t Index = Tree.size();
+  std::optional<ItemKind> Kind = logicalKind(written(Operand));
+  Tree.push_back(Kind ? BooleanNode{*Kind, E, written(Operand)}
+                      : makeTerm(Operand, /*IsManifest=*/false));
+  Tree[Index].Outer = E;
+  Tree[Index].IsNegated = IsNegated;
+  if (!Kind)
+    return;
+
+  SmallVector<const Expr *, 2> Operands = operatorOf(written(Operand)).second;
+  recurse([&] { splitInto(Operands[0], Tree); });
+  size_t RightIndex = Tree.size();
+  recurse([&] { splitInto(Operands[1], Tree); });
+
+  const BooleanNode &Left = Tree[Index + 1], &Right = Tree[RightIndex];
+  BooleanNode &Node = Tree[Index];
+  bool Neutral = neutralValue(*Kind);
+  bool SkipsRight = isShortCircuit(*Kind) && !Left.canShow(Neutral);
+  Node.CanBe[Neutral] = Left.canShow(Neutral) && Right.canShow(Neutral);
+  Node.CanBe[!Neutral] = Left.canShow(!Neutral) || Right.canShow(!Neutral);
+  Node.IsConstant = Left.IsConstant && (SkipsRight || Right.IsConstant);
+  Node.IsFragile = Left.IsFragile || Right.IsFragile;
+}
+
+Lowering::BooleanTree Lowering::split(const Expr *E, bool IsManifest) const {
+  if (IsManifest)
+    return {makeTerm(E, IsManifest)};
+  BooleanTree Tree;
+  splitInto(E, Tree);
+  // What may not be touched shows only its result, so it must be one term. That
+  // includes a template's condition that each instantiation folds differently.
+  BooleanNode Whole = makeTerm(E, IsManifest);
+  Whole.IsFragile = Tree.front().IsFragile;
+  if (Whole.IsFragile || (Whole.IsConstant && E->isInstantiationDependent()))
+    return {Whole};
+  return Tree;
+}
+
+/// Adds the subtree at \p Next. \p First and \p Last receive its tokens, with
+/// parentheses and negations. Returns whether it may fail.
+bool Lowering::addBoolean(const BooleanNode *&Next, Role Is, ItemIndex Parent,
+                          TokenIndex &First, TokenIndex &Last) {
+  const BooleanNode &Node = *Next++;
+  ItemIndex Index = add(Node.Kind, Is, Parent);
+  item(Index).IsNegated = Node.IsNegated;
+  bool MayFail = false;
+  if (Node.Kind == ItemKind::Term) {
+    First = tokenAt(Node.Inner->getBeginLoc());
+    Last = tokenAt(Node.Inner->getEndLoc());
+    for (bool Value : {false, true})
+      if (!Node.CanBe[Value])
+        item(Index).RuledOut.insert(outcome(Value));
+    if (Result.Failure.empty())
+      item(Index).Text = Places.textIfHidden(First, Last);
+    // The conversion to bool may be a call.
+    MayFail = !Node.IsConstant &&
+              (lowerParts(Node.Inner, Role::SubExpression, Index) ||
+               Node.Inner->getType()->isRecordType());
+    site(Index).MayFail = MayFail;
+  } else {
+    TokenIndex Unused = 0;
+    recurse([&] {
+      MayFail |= addBoolean(Next, Role::Operand, Index, First, Unused);
+      MayFail |= addBoolean(Next, Role::Operand, Index, Unused, Last);
+    });
+  }
+  place(Index, First, Last);
+  if (Node.Outer->IgnoreImplicit() != Node.Inner) {
+    First = tokenAt(Node.Outer->getBeginLoc());
+    Last = tokenAt(Node.Outer->getEndLoc());
+  }
+  return MayFail;
+}
+
+void Lowering::recordDecision(ItemIndex Root) {
+  if (!Result.Failure.empty())
+    return;
+  uint64_t Key = Places.hashSpellings(site(Root).First, site(Root).Last);
+  for (ItemIndex Term : termsOf(Result.Model, Root))
+    Key = mixHashes(Key, item(Term).RuledOut.Bits);
+  Result.Model.Decisions.push_back({Root, Key});
+}
+
+bool Lowering::addDecision(const BooleanTree &Tree, Role Is, ItemIndex Parent) {
+  ItemIndex Root = Result.Model.Items.size();
+  const BooleanNode *Next = Tree.data();
+  TokenIndex First = 0, Last = 0;
+  bool MayFail = addBoolean(Next, Is, Parent, First, Last);
+  site(Root).IsUntouchable = Tree.front().IsConstant || Tree.front().IsFragile;
+  if (item(Parent).Kind == ItemKind::Conditional && Is == Role::Condition)
+    site(Parent).First = First;
+  if (Tree.size() > 1)
+    site(Root).HasTemporaries =
+        anyEvaluated(Tree.front().Outer, [](const Stmt *S) {
+          const auto *E = dyn_cast<Expr>(S);
+          return isa<CXXBindTemporaryExpr>(S) || (E && E->isTypeDependent());
+        });
+  recordDecision(Root);
+  return MayFail;
+}
+
+void Lowering::lowerCondition(const Expr *E, ItemIndex Parent,
+                              bool IsManifest) {
+  addDecision(split(E, IsManifest), Role::Condition, Parent);
+}
+
+/// Adds a condition that is no expression: a declaration, a range, `consteval`,
+/// or nothing at all.
+ItemIndex Lowering::addStandInTerm(ItemIndex Parent, TokenIndex First,
+                                   TokenIndex Last, std::optional<bool> Value) {
+  ItemIndex Term = add(ItemKind::Term, Role::Condition, Parent);
+  place(Term, First, Last);
+  site(Term).IsUntouchable = true;
+  if (Value)
+    item(Term).RuledOut.insert(outcome(!*Value));
+  if (Result.Failure.empty())
+    item(Term).Text = Places.textIfHidden(First, Last);
+  recordDecision(Term);
+  return Term;
+}
+
+/// Lowers a decision that controls no statement. If it is a constant, it runs
+/// at compile time only, and is no item.
+bool Lowering::lowerValue(const Expr *E, Role Is, ItemIndex Parent) {
+  BooleanTree Tree = split(E, /*IsManifest=*/false);
+  if (Tree.front().IsConstant || Tree.front().IsFragile)
+    return mayFail(E);
+  return addDecision(Tree, Is, Parent);
+}
+
+/// Whether Clang may evaluate both arms, to choose without a branch. It takes a
+/// constexpr call with constant arguments to have no effect, probes or not.
+static bool hasFoldableArms(const Expr *Instance, const ASTContext &AST) {
+  const auto *Conditional = dyn_cast<ConditionalOperator>(written(Instance));
+  return Conditional && AST.getLangOpts().CPlusPlus11 &&
+         Conditional->getTrueExpr()->isEvaluatable(AST) &&
+         Conditional->getFalseExpr()->isEvaluatable(AST) &&
+         (mayFail(Conditional->getTrueExpr()) ||
+          mayFail(Conditional->getFalseExpr()));
+}
+
+bool Lowering::lowerConditional(const AbstractConditionalOperator &Conditional,
+                                Role Is, ItemIndex Parent) {
+  const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&Conditional);
+  const Expr *Condition = Elvis ? Elvis->getCommon() : Conditional.getCond();
+  BooleanTree Tree = Elvis ? BooleanTree{makeTerm(Condition, false)}
+                           : split(Condition, /*IsManifest=*/false);
+  const BooleanNode &Root = Tree.front();
+  bool IsDependent = Conditional.isInstantiationDependent();
+  if (Root.IsConstant && (IsDependent ? !AST.getLangOpts().CPlusPlus11
+                                      : Conditional.isEvaluatable(AST)))
+    return false;
+
+  bool IsVector = llvm::any_of(Instances.of(Condition), [](const Expr *E) {
+    return E->getType()->isVectorType();
+  });
+  if (Root.IsFragile || IsVector ||
+      (Elvis && (IsDependent || !Elvis->isPRValue() ||
+                 !written(Condition)->getType()->isScalarType()))) {
+    omit(tokenAt(Conditional.getQuestionLoc()),
+         tokenAt(Conditional.getColonLoc()),
+         "a probe on this condition would change the expression");
+    return lowerPartsOfChildren(&Conditional, Is, Parent);
+  }
+
+  ItemIndex Index = add(ItemKind::Conditional, Is, Parent);
+  bool MayFail = addDecision(Tree, Role::Condition, Index);
+  // A helper's result is as constant as its argument.
+  site(Index + 1).IsUntouchable &= !(Root.CanBe[false] && Root.CanBe[true]);
+  site(Index + 1).KeepsValue = Elvis;
+  if (!Elvis)
+    MayFail |= lowerParts(Conditional.getTrueExpr(), Role::TrueArm, Index);
+  MayFail |= lowerParts(Conditional.getFalseExpr(), Role::FalseArm, Index);
+
+  // The end of a chain of conditionals is known from the next link.
+  ItemIndex LastChild = item(Index).Children.back();
+  bool IsChained = item(LastChild).Kind == ItemKind::Conditional &&
+                   item(LastChild).Is == Role::FalseArm &&
+                   isa<AbstractConditionalOperator>(
+                       Conditional.getFalseExpr()->IgnoreImplicit());
+  place(Index, site(Index).First,
+        IsChained ? site(LastChild).Last : tokenAt(Conditional.getEndLoc()));
+  if (!Root.IsConstant &&
+      llvm::any_of(Instances.of(&Conditional),
+                   [&](const Expr *E) { return hasFoldableArms(E, AST); }))
+    site(Index).FoldableArm = tokenAt(Conditional.getColonLoc());
+  return MayFail;
+}
+
+/// Lowers an `if` or `?:` that a system header's macro spells. It is no item,
+/// but a condition that the user passed in, as to `assert`, is a decision.
+bool Lowering::lowerAssertion(const Stmt &S, const Expr *Condition,
+                              SourceLocation Keyword, Role Is,
+                              ItemIndex Parent) {
+  const Expr *Argument = written(Condition);
+  if (const auto *Cast = dyn_cast<ExplicitCastExpr>(Argument);
+      Cast && Cast->getType()->isBooleanType())
+    Argument = written(Cast->getSubExprAsWritten());
+  auto IsUsers = [&](SourceLocation Loc) {
+    return !SM.isInSystemMacro(Loc) ||
+           SM.getFileLoc(Loc) != SM.getFileLoc(Keyword);
+  };
+  bool IsDecision = IsUsers(Argument->getBeginLoc()) &&
+                    IsUsers(Argument->getEndLoc()) &&
+                    !Argument->getType()->isVectorType();
+  bool MayFail = false;
+  for (const Stmt *Child : evaluatedChildren(&S))
+    MayFail |= Child == Condition && IsDecision
+                   ? lowerValue(Argument, Is, Parent)
+                   : lowerParts(Child, Is, Parent);
+  return MayFail;
+}
+
+bool Lowering::lowerPartsOfChildren(const Stmt *S, Role Is, ItemIndex Parent) {
+  bool MayFail = mayFailItself(S);
+  for (const Stmt *Child : evaluatedChildren(S))
+    MayFail |= lowerParts(Child, Is, Parent);
+  return MayFail;
+}
+
+void Lowering::lowerStatementExpression(const StmtExpr &E, Role Is,
+                                        ItemIndex Parent) {
+  llvm::SaveAndRestore KeepCursor(Cursor);
+  ItemIndex Block = lowerBlock(E.getSubStmt(), Is, Parent);
+  site(Block).HasValue = !E.getType()->isVoidType();
+  for (const Item &I : ArrayRef(Result.Model.Items).drop_front(Block))
+    Result.Model.IsIrregular |= I.Target < Block;
+}
+
+bool Lowering::lowerPartsOfNode(const Stmt *S, Role Is, ItemIndex Parent) {
+  if (const auto *Conditional = dyn_cast<ConditionalOperator>(S);
+      Conditional && SM.isInSystemMacro(Conditional->getQuestionLoc()))
+    return lowerAssertion(*S, Conditional->getCond(),
+                          Conditional->getQuestionLoc(), Is, Parent);
+  if (const auto *Conditional = dyn_cast<AbstractConditionalOperator>(S);
+      Conditional && !SM.isInSystemMacro(Conditional->getQuestionLoc()))
+    return lowerConditional(*Conditional, Is, Parent);
+  if (const auto *If = dyn_cast<IfStmt>(S);
+      If && If->getCond() && !If->isConstexpr() && !If->getConditionVariable())
+    return lowerAssertion(*S, If->getCond(), If->getIfLoc(), Is, Parent);
+
+  if (const auto *E = dyn_cast<Expr>(S)) {
+    // The negations above a decision are a part of it.
+    const Expr *Inner = E;
+    while (operatorOf(Inner).first == OO_Exclaim && isBuiltin(Inner))
+      Inner = written(operatorOf(Inner).second.front());
+    if (logicalKind(Inner))
+      return lowerValue(E, Is, Parent);
+  }
+
+  if (const auto *Statements = dyn_cast<StmtExpr>(S);
+      Statements && !isOpaque(Statements->getSubStmt(), SM)) {
+    lowerStatementExpression(*Statements, Is, Parent);
+    return true;
+  }
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+    Result.Nested.push_back(Lambda->getCallOperator());
+  if (const auto *Block = dyn_cast<BlockExpr>(S))
+    omit(tokenAt(Block->getBeginLoc()), tokenAt(Block->getEndLoc()),
+         "Objective-C blocks are not supported");
+  if (const auto *Call = dyn_cast<CallExpr>(S);
+      Call && Call->getCalleeDecl() &&
+      Call->getCalleeDecl()->hasAttr<ReturnsTwiceAttr>())
+    Result.Model.IsIrregular = Result.Sites.ReturnsTwice = true;
+  return lowerPartsOfChildren(S, Is, Parent);
+}
+
+bool Lowering::lowerParts(const Stmt *S, Role Is, ItemIndex Parent) {
+  bool MayFail = false;
+  if (S)
+    recurse([&] { MayFail = lowerPartsOfNode(S, Is, Parent); });
+  return MayFail;
+}
+
+} // namespace gbt

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Places.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/xxhash.h"
+
+namespace gbt {
+
+using namespace clang;
+
+uint64_t mixHashes(uint64_t A, uint64_t B) {
+  uint8_t Bytes[16];
+  llvm::support::endian::write64le(Bytes, A);
+  llvm::support::endian::write64le(Bytes + 8, B);
+  return llvm::xxh3_64bits(Bytes);
+}
+
+/// Follows the tokens back for as long as both are in one argument of a macro.
+SourceRange Placer::leaveArguments(TokenIndex First, TokenIndex Last) const {
+  SourceLocation Begin = Tokens.location(First), End = Tokens.location(Last);
+  SourceLocation BeginParameter, EndParameter;
+  while (SM.isMacroArgExpansion(Begin, &BeginParameter) &&
+         SM.isMacroArgExpansion(End, &EndParameter) &&
+         BeginParameter == EndParameter) {
+    Begin = SM.getImmediateSpellingLoc(Begin);
+    End = SM.getImmediateSpellingLoc(End);
+  }
+  return {Begin, End};
+}
+
+bool Placer::isMadeUp(TokenIndex T) const {
+  SourceLocation Loc = Tokens.location(T);
+  return Loc.isMacroID() &&
+         !SM.getFileEntryForID(SM.getFileID(SM.getSpellingLoc(Loc)));
+}
+
+/// Hashes what the outermost macro call has expanded to before \p T. That is 0
+/// for its first token, so `assert(x);` is one statement with or without
+/// NDEBUG.
+uint64_t Placer::expansionPath(TokenIndex T) {
+  SourceLocation Loc = Tokens.location(T);
+  if (Loc.isFileID())
+    return 0;
+  SourceLocation Call = SM.getExpansionLoc(Loc);
+  TokenIndex Start = T;
+  while (Start > 0 && !ExpansionPaths.contains(Start) &&
+         SM.getExpansionLoc(Tokens.location(Start - 1)) == Call)
+    --Start;
+  uint64_t Path = ExpansionPaths.lookup(Start);
+  for (; Start < T; ++Start) {
+    // Literals and pasted names can hold __COUNTER__ or __FILE__, which differ
+    // from unit to unit.
+    bool IsStable = !tok::isLiteral(Tokens.kind(Start)) && !isMadeUp(Start);
+    Path = mixHashes(Path,
+                     IsStable ? llvm::xxh3_64bits(Tokens.spelling(Start)) : 0);
+    ExpansionPaths[Start + 1] = Path;
+  }
+  return Path;
+}
+
+uint64_t Placer::inclusionPath(FileID File) {
+  if (File == Home)
+    return 0;
+  auto [Entry, IsNew] = InclusionPaths.try_emplace(File);
+  if (IsNew)
+    Entry->second = TimesIncluded[SM.getFileEntryForID(File)]++;
+  return Entry->second;
+}
+
+Place Placer::statement(TokenIndex First, TokenIndex Last) {
+  SourceRange Range = leaveArguments(First, Last);
+  SourceLocation Begin = SM.getExpansionLoc(Range.getBegin());
+  Place At =
+      Sources.place(Begin, SM.getExpansionRange(Range.getEnd()).getEnd());
+  At.Path = expansionPath(First) + inclusionPath(SM.getFileID(Begin));
+  return At;
+}
+
+Place Placer::expression(TokenIndex First, TokenIndex Last) {
+  Place At = statement(First, Last);
+  if (uint64_t EndPath = expansionPath(Last))
+    At.Path = mixHashes(At.Path, EndPath);
+  return At;
+}
+
+std::string Placer::textIfHidden(TokenIndex First, TokenIndex Last) const {
+  SourceRange Range = leaveArguments(First, Last);
+  if ((Range.getBegin().isFileID() ||
+       Lexer::isAtStartOfMacroExpansion(Range.getBegin(), SM, Language)) &&
+      (Range.getEnd().isFileID() ||
+       Lexer::isAtEndOfMacroExpansion(Range.getEnd(), SM, Language)))
+    return "";
+
+  auto IsAnyOf = [&](TokenIndex T, auto... Kinds) {
+    return ((Tokens.kind(T) == Kinds) || ...);
+  };
+  auto NeedsSpace = [&](TokenIndex T) {
+    if (IsAnyOf(T, tok::l_paren, tok::l_square) &&
+        IsAnyOf(T - 1, tok::identifier, tok::r_paren, tok::r_square))
+      return false;
+    return !IsAnyOf(T - 1, tok::l_paren, tok::l_square, tok::period, tok::arrow,
+                    tok::coloncolon, tok::exclaim, tok::tilde) &&
+           !IsAnyOf(T, tok::r_paren, tok::r_square, tok::period, tok::arrow,
+                    tok::coloncolon, tok::comma);
+  };
+  constexpr size_t MaxLength = 120;
+  std::string Text;
+  for (TokenIndex T = First; T <= Last; ++T) {
+    if (Text.size() > MaxLength)
+      return Text + " ...";
+    if (T > First && NeedsSpace(T))
+      Text += ' ';
+    Text += Tokens.spelling(T).ltrim("\\\r\n");
+  }
+  return Text;
+}
+
+uint64_t Placer::hashSpellings(TokenIndex First, TokenIndex Last) const {
+  std::string Spellings;
+  for (TokenIndex T = First; T <= Last; ++T) {
+    SourceLocation Loc = Tokens.location(T);
+    if (Loc.isFileID() || !SM.isWrittenInScratchSpace(SM.getSpellingLoc(Loc)))
+      Spellings += Tokens.spelling(T).ltrim("\\\r\n");
+    Spellings += '\0';
+  }
+  return llvm::xxh3_64bits(Spellings);
+}
+
+} // namespace gbt

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "gbt/Instrument/Plan.h"
+#include "Planner.h"
+#include "gbt/Model/Serialization.h"
+#include "gbt/Model/Verifier.h"
+#include "llvm/Support/WithColor.h"
+
+namespace gbt {
+
+static Plan finishPlan(Unit &Model, ArrayRef<Insertion> Insertions,
+                       const InstrumentOptions &Options) {
+  Model.Config = Options.Config;
+  Model.Mode = Options.Mode;
+  std::string Serialized = serializeUnit(Model);
+  uint64_t Hash = unitHash(Serialized);
+
+  Plan Result;
+  Result.Prelude = makePrelude(
+      {Options.Runtime, Options.Mode == CountMode::Atomic,
+       Options.Mode == CountMode::Hit, Hash, Model.NumProbes, Serialized});
+  std::map<TokenIndex, std::string> Texts;
+  for (const Insertion &I : Insertions)
+    if (!I.Text.empty())
+      Texts[I.After] += " " + I.Text;
+  for (const auto &[After, Text] : Texts)
+    Result.Insertions.push_back(
+        {After, withUnitNames(StringRef(Text).drop_front(), Hash)});
+  return Result;
+}
+
+Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options) {
+  Unit &Model = Lowered.Model;
+  if (Model.Functions.empty() && Model.Omissions.empty())
+    return {};
+
+  bool IsBare = Options.Runtime == RuntimeKind::Bare;
+  UnitPlan Shared{Lowered.IsCXX,
+                  Options.MaxVectors.value_or(IsBare ? 256 : 16384)};
+  for (auto [F, Sites] : llvm::zip(Model.Functions, Lowered.Functions))
+    Planner(F, Sites, Shared).run();
+
+  Model.NumProbes = std::min<uint64_t>(Shared.NumProbes, MaxProbes + 1ULL);
+  // A model that readers would refuse is found out now, not after the tests.
+  if (Error E = verifyUnit(Model))
+    return planFailure(Model.Sources.front().Path, toString(std::move(E)),
+                       Options);
+  return finishPlan(Model, Shared.Insertions, Options);
+}
+
+Plan planFailure(StringRef MainFile, StringRef Reason,
+                 const InstrumentOptions &Options) {
+  Unit Model;
+  Model.Sources = {{MainFile.str()}};
+  Model.Failure = Reason;
+  Plan Result = finishPlan(Model, {}, Options);
+  Result.Failure = Reason;
+  return Result;
+}
+
+void warnOfFailure(StringRef MainFile, StringRef Reason) {
+  llvm::WithColor::warning(llvm::errs(), "gbt")
+      << MainFile
+      << " is compiled without coverage, which fails 'gbt check': " << Reason
+      << '\n';
+}
+
+} // namespace gbt

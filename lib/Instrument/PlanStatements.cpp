@@ -1,0 +1,407 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Planner.h"
+#include "gbt/Frontend/Recursion.h"
+#include "gbt/Model/Decision.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace gbt {
+
+using llvm::formatv;
+
+static std::string assign(StringRef Variable, const Twine &Value) {
+  return ("(" + Variable + " = " + Value + ")").str();
+}
+
+void Planner::planChildren(ItemIndex Index) {
+  for (ItemIndex Child : F.Items[Index].Children)
+    planItem(Child);
+}
+
+void Planner::planItem(ItemIndex Index) {
+  const Item &I = F.Items[Index];
+  if (isStatement(I.Kind))
+    NextFree = FirstFree;
+  recurse([&] {
+    if (isBoolean(I.Kind))
+      return planDecision(Index);
+    switch (I.Kind) {
+    case ItemKind::Block:
+      return planBlock(Index);
+    case ItemKind::Conditional:
+      return planConditional(Index);
+    case ItemKind::If:
+      return planIf(Index);
+    case ItemKind::Loop:
+    case ItemKind::DoLoop:
+      return planLoop(Index);
+    case ItemKind::Switch:
+      return planSwitch(Index);
+    case ItemKind::Return:
+      return planReturn(Index);
+    case ItemKind::Goto:
+      return planGoto(Index);
+    case ItemKind::Break:
+      if (needsBreakFlag(I.Target))
+        perform(Sites[Index].Entry, assign(stateOf(I.Target, 'b'), "1"));
+      return;
+    default:
+      return planChildren(Index);
+    }
+  });
+}
+
+void Planner::planBlock(ItemIndex Block) {
+  const Item &I = F.Items[Block];
+  const Site &S = Sites[Block];
+  if (I.IsImplicit && I.Is == Role::Body)
+    return planFunctionTry(Block);
+  // The statement's own planning sees to a missing `else` or `default`.
+  if (I.IsImplicit)
+    return;
+  if (Facts.IsSingleExpression) {
+    ItemIndex Return = I.Children.front();
+    ProbeIndex Probe = allocate();
+    insert(Sites[Return].First, "(void)" + hit(Twine(Probe)) + ",");
+    measure(Block, Counter::Started, Probe);
+    measure(Return, Counter::Started, Probe);
+    return planReturn(Return);
+  }
+
+  // Braces would nest a long chain deeper than compilers allow, so the probe
+  // goes into the next condition. The ends follow from those of the branches.
+  if (ItemIndex If = Block + 1, Condition = Block + 2;
+      S.IsElseIf && !Sites[Condition].IsUntouchable) {
+    ProbeIndex Probe = allocate();
+    measure(Block, Counter::Started, Probe);
+    measure(If, Counter::Started, Probe);
+    insert(Sites[If].First + 1, "(void)" + hit(Twine(Probe)) + ",");
+    return planItem(If);
+  }
+
+  // The expression around a statement expression still needs its variables.
+  bool IsInExpression = I.Is == Role::SubExpression || I.Is == Role::TrueArm ||
+                        I.Is == Role::FalseArm;
+  llvm::SaveAndRestore Reserve(FirstFree,
+                               IsInExpression ? NextFree : FirstFree);
+  auto PlanContents = [&] {
+    planEntry(Block);
+    planSequence(Block);
+  };
+  if (S.NeedsBraces)
+    insert(S.Open, "{");
+  if (S.IsScope || !CurrentScope)
+    withScope(S.Entry, PlanContents);
+  else
+    PlanContents();
+  if (S.NeedsBraces)
+    insert(S.Close, "}");
+}
+
+/// The body has no braces, so it starts and ends with the blocks of its Try.
+void Planner::planFunctionTry(ItemIndex Block) {
+  ItemIndex Try = F.Items[Block].Children.front();
+  planChildren(Try);
+  for (ItemIndex Index : {Block, Try}) {
+    measure(Index, Counter::Started,
+            probesOf(F.child(Try, Role::Protected), Counter::Started));
+    for (ItemIndex Child : F.Items[Try].Children)
+      measure(Index, Counter::Normal, probesOf(Child, Counter::Normal));
+  }
+}
+
+void Planner::planEntry(ItemIndex Block) {
+  const Item &I = F.Items[Block];
+  const Site &S = Sites[Block];
+  if (S.IsPreamble)
+    return;
+  if (I.Target != NoItem) {
+    ProbeIndex Fell = FirstProbes.lookup(Block);
+    std::string State = stateOf(I.Target);
+    perform(S.Entry, {hit(Twine(Fell) + " + " + State), assign(State, "0")});
+    measure(Block, Counter::Started, {Fell, Fell + 1});
+    measure(Block, Counter::Dispatched, Fell + 1);
+    return;
+  }
+
+  ProbeIndex Probe = allocate();
+  measure(Block, Counter::Started, Probe);
+  Actions Steps = {hit(Twine(Probe))};
+  if (ItemIndex Loop = I.Parent;
+      I.Is == Role::Body && isLoop(F.Items[Loop].Kind)) {
+    std::string Tally = stateOf(Loop);
+    ItemIndex Condition = F.child(Loop, Role::Condition);
+    if (F.Items[Loop].Kind == ItemKind::Loop) {
+      observeOutcome(Condition, true, Probe);
+    } else if (showsInBranches(Condition, true)) {
+      ProbeIndex Again = allocate();
+      Steps.push_back(formatv("({0} && {1})", Tally, hit(Twine(Again))));
+      observeOutcome(Condition, true, Again);
+    }
+    Steps.push_back(assign(Tally, formatv("{0} ? 2u : 1u", Tally)));
+  }
+  perform(S.Entry, Steps, S.IsAmongDeclarations);
+}
+
+/// One probe tells that a statement has ended and that the next has started,
+/// unless a label lies between them.
+void Planner::planSequence(ItemIndex Block) {
+  ItemIndex Previous = NoItem;
+  auto EndPrevious = [&] {
+    if (Previous != NoItem && Sites[Previous].CanComplete)
+      measure(Previous, Counter::Normal, probeAfter(Sites[Previous].Last));
+    Previous = NoItem;
+  };
+
+  Probes Arrived = probesOf(Block, Counter::Started);
+  for (ItemIndex Child : F.Items[Block].Children) {
+    const Site &S = Sites[Child];
+    if (F.Items[Child].Kind == ItemKind::Block) {
+      EndPrevious();
+      planEntry(Child);
+      Arrived = probesOf(Child, Counter::Started);
+      measure(Child, Counter::Normal, Arrived);
+      continue;
+    }
+    if (F.Items[Child].IsLabelled) {
+      EndPrevious();
+      Arrived.clear();
+    }
+    if (Arrived.empty())
+      Arrived = {probeAfter(S.Entry, S.IsAmongDeclarations)};
+    if (Previous != NoItem && Sites[Previous].CanComplete)
+      measure(Previous, Counter::Normal, Arrived);
+    measure(Child, Counter::Started, std::exchange(Arrived, {}));
+    planItem(Child);
+    Previous = Child;
+  }
+
+  if (F.Items[Block].IsLabelled) {
+    EndPrevious();
+    measure(Block, Counter::Normal, probeAfter(Sites[Block].Last));
+  } else if (Previous == NoItem) {
+    measure(Block, Counter::Normal, Arrived);
+  } else if (Sites[Previous].CanComplete) {
+    planEnd(Block, Previous);
+  }
+}
+
+/// Measures the normal end of \p Block and of its \p Last statement.
+void Planner::planEnd(ItemIndex Block, ItemIndex Last) {
+  // A probe ahead of a case label would hide a fallthrough annotation from it.
+  auto FallsInto = [&]() -> std::optional<ProbeIndex> {
+    ArrayRef<ItemIndex> Siblings = F.Items[F.Items[Block].Parent].Children;
+    const ItemIndex *Next = llvm::upper_bound(Siblings, Block);
+    if (F.Items[Block].Target == NoItem || Next == Siblings.end() ||
+        F.Items[*Next].IsImplicit)
+      return std::nullopt;
+    ArrayRef<ItemIndex> Statements = F.Items[*Next].Children;
+    if (F.Items[Statements.empty() ? *Next : Statements.front()].IsLabelled)
+      return std::nullopt;
+    return FirstProbes.lookup(*Next);
+  };
+
+  Probes Ended;
+  if (Sites[Block].HasValue) {
+    F.Items[Last].EndIsUnobserved = Sites[Last].MayFail;
+    if (!Sites[Last].MayFail)
+      Ended = probesOf(Last, Counter::Started);
+  } else if (std::optional<ProbeIndex> Fell = FallsInto()) {
+    Ended = {*Fell};
+  } else {
+    Ended = {probeAfter(Sites[Last].Last)};
+  }
+  measure(Last, Counter::Normal, Ended);
+  measure(Block, Counter::Normal, Ended);
+}
+
+/// Whether \p Condition takes no probe, and can have the result \p Value.
+bool Planner::showsInBranches(ItemIndex Condition, bool Value) const {
+  return Sites[Condition].IsUntouchable &&
+         DecisionTree(F, Condition)
+             .canEvaluateTo(Condition, Value != F.Items[Condition].IsNegated);
+}
+
+/// Says that \p Sum counts how often \p Condition had the result \p Value.
+void Planner::observeOutcome(ItemIndex Condition, bool Value,
+                             ArrayRef<ProbeIndex> Sum) {
+  if (!showsInBranches(Condition, Value))
+    return;
+  // All the counters of a constant follow from its start.
+  bool IsConstant = !showsInBranches(Condition, !Value);
+  measure(Condition,
+          IsConstant ? Counter::Started
+                     : outcome(Value != F.Items[Condition].IsNegated),
+          Sum);
+}
+
+void Planner::planIf(ItemIndex If) {
+  planChildren(If);
+  ItemIndex Then = F.child(If, Role::Then), Else = F.child(If, Role::Else);
+  if (F.Items[Else].IsImplicit) {
+    insert(Sites[Else].Entry, "else {");
+    ProbeIndex Probe = probeAfter(Sites[Else].Entry);
+    insert(Sites[Else].Entry, "}");
+    measure(Else, Counter::Started, Probe);
+    measure(Else, Counter::Normal, Probe);
+  }
+  ItemIndex Condition = F.child(If, Role::Condition);
+  observeOutcome(Condition, true, probesOf(Then, Counter::Started));
+  observeOutcome(Condition, false, probesOf(Else, Counter::Started));
+}
+
+bool Planner::needsBreakFlag(ItemIndex Loop) const {
+  return isLoop(F.Items[Loop].Kind) && Broken.contains(Loop) &&
+         showsInBranches(F.child(Loop, Role::Condition), false);
+}
+
+void Planner::planLoop(ItemIndex Loop) {
+  ProbeIndex Classes = FirstProbes[Loop] = allocate(3);
+  measure(Loop, Counter::Zero, Classes);
+  measure(Loop, Counter::One, Classes + 1);
+  measure(Loop, Counter::Many, Classes + 2);
+
+  Actions Before = {assign(stateOf(Loop), "0")};
+  if (needsBreakFlag(Loop))
+    Before.push_back(assign(stateOf(Loop, 'b'), "0"));
+  perform(Sites[Loop].Entry, Before);
+  planChildren(Loop);
+  if (!Sites[Loop].CanComplete)
+    return;
+
+  Actions After = {hit(Twine(Classes) + " + " + stateOf(Loop))};
+  if (ItemIndex Condition = F.child(Loop, Role::Condition);
+      showsInBranches(Condition, false)) {
+    ProbeIndex Stopped = allocate();
+    observeOutcome(Condition, false, Stopped);
+    After.push_back(
+        needsBreakFlag(Loop)
+            ? formatv("({0} || {1})", stateOf(Loop, 'b'), hit(Twine(Stopped)))
+            : hit(Twine(Stopped)));
+  }
+  perform(Sites[Loop].Last, After);
+}
+
+/// The steps that prepare the loops and switches below \p From for a jump into
+/// them, to \p Label. The rest of a loop's body counts as a run of it.
+Planner::Actions Planner::enter(ItemIndex Label, ItemIndex From) {
+  Actions Steps;
+  for (ItemIndex Around = F.Items[Label].Parent; Around > From;
+       Around = F.Items[Around].Parent) {
+    if (isLoop(F.Items[Around].Kind))
+      Steps.push_back(assign(stateOf(Around), "1"));
+    else if (F.Items[Around].Kind == ItemKind::Switch)
+      Steps.push_back(assign(stateOf(Around), "0"));
+    if (needsBreakFlag(Around))
+      Steps.push_back(assign(stateOf(Around, 'b'), "0"));
+  }
+  return Steps;
+}
+
+void Planner::planSwitch(ItemIndex Switch) {
+  const Site &S = Sites[Switch];
+  std::string State = stateOf(Switch);
+  Actions Before = {assign(State, "1")};
+  for (ItemIndex Case : Cases.lookup(Switch)) {
+    FirstProbes[Case] = allocate(2);
+    for (std::string &Step : enter(Case, Switch))
+      if (!llvm::is_contained(Before, Step))
+        Before.push_back(std::move(Step));
+  }
+  perform(S.Entry, Before);
+
+  if (S.NeedsBraces)
+    insert(S.Open, "{");
+  planChildren(Switch);
+  if (S.NeedsBraces)
+    insert(S.Close, "}");
+
+  // A written `default:` would change what the compiler says about enums.
+  ItemIndex Last = F.Items[Switch].Children.back();
+  if (F.Items[Last].IsImplicit) {
+    ProbeIndex Missed = allocate();
+    for (Counter C : {Counter::Started, Counter::Dispatched, Counter::Normal})
+      measure(Last, C, Missed);
+    if (Sites[Last].CanComplete)
+      perform(S.Last, formatv("({0} && {1})", State, hit(Twine(Missed))).str());
+  }
+}
+
+/// The class probe of each loop that \p Jump leaves, as an expression.
+SmallVector<std::string, 2> Planner::classesLeft(ItemIndex Jump) {
+  SmallVector<std::string, 2> Classes;
+  if (Depths[Jump] == Depths[F.Items[Jump].Target])
+    return Classes;
+  for (ItemIndex Around = F.Items[Jump].Parent; Around > F.Items[Jump].Target;
+       Around = F.Items[Around].Parent)
+    if (isLoop(F.Items[Around].Kind))
+      Classes.push_back(
+          formatv("{0} + {1}", FirstProbes.lookup(Around), stateOf(Around)));
+  return Classes;
+}
+
+void Planner::planGoto(ItemIndex Goto) {
+  // Nothing is known of where a computed goto leads.
+  if (ItemIndex Label = Sites[Goto].Label; Label != NoItem) {
+    Actions Steps;
+    for (StringRef Class : classesLeft(Goto))
+      Steps.push_back(hit(Class));
+    llvm::append_range(Steps, enter(Label, F.Items[Goto].Target));
+    perform(Sites[Goto].Entry, Steps);
+  }
+  planChildren(Goto);
+}
+
+void Planner::planReturn(ItemIndex Return) {
+  const Site &S = Sites[Return];
+  if (S.Confirm == AfterOperand::Impossible) {
+    F.Items[Return].EndIsUnobserved = true;
+    return planChildren(Return);
+  }
+
+  SmallVector<std::string, 2> Confirmed = classesLeft(Return);
+  if (S.Confirm == AfterOperand::Before) {
+    measure(Return, Counter::Return, probesOf(Return, Counter::Started));
+  } else {
+    ProbeIndex Probe = allocate();
+    measure(Return, Counter::Return, Probe);
+    Confirmed.push_back(std::to_string(Probe));
+  }
+  // Repeats the pattern for each probe, which is {0}; {1} is a unique number.
+  auto ForEach = [&](const char *Pattern) {
+    std::string Text;
+    for (auto [Number, Probe] : llvm::enumerate(Confirmed))
+      Text += formatv(Pattern, Probe, Number);
+    return Text;
+  };
+  auto WrapOperand = [&](const Twine &Before, const Twine &After) {
+    insert(S.First, Before);
+    planChildren(Return);
+    insert(S.Last - 1, After);
+  };
+
+  switch (S.Confirm) {
+  case AfterOperand::Before:
+    insert(S.Entry, ForEach("(void)__gbt_hit({0});"));
+    return planChildren(Return);
+  case AfterOperand::Comma:
+    return WrapOperand("(", ")" + ForEach(", (void)__gbt_hit({0})"));
+  case AfterOperand::Copy:
+    if (Unit.IsCXX)
+      return WrapOperand(ForEach("__gbt_after({0}, ") + "(",
+                         ")" + ForEach(")"));
+    return WrapOperand(
+        formatv("__extension__({{ __auto_type __gbt_r{0} = ((void)0,", Return),
+        formatv("); {0} __gbt_r{1}; })", ForEach("__gbt_hit({0});"), Return));
+  case AfterOperand::Reference:
+    return WrapOperand(ForEach("__gbt_after_reference({0}, ") + "(",
+                       ")" + ForEach(")"));
+  default:
+    insert(S.Entry, "{" + ForEach(" __gbt_guard __gbt_g{1}({0});"));
+    planChildren(Return);
+    insert(S.Last, "}");
+  }
+}
+
+} // namespace gbt

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "TokenInjector.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace gbt {
+
+using namespace clang;
+
+namespace {
+
+/// A token watcher. It sees each token once, just before the parser does.
+class TokenInjector {
+public:
+  TokenInjector(Preprocessor &PP, std::vector<Insertion> Insertions,
+                std::vector<ExpandedToken> Tokens)
+      : PP(PP), Insertions(std::move(Insertions)), Tokens(std::move(Tokens)) {}
+
+  void operator()(const Token &T) {
+    if (NextInsertion == Insertions.size() || !isIndexed(T) || isPrelude(T))
+      return;
+    if (T.getKind() != Tokens[NextToken].Kind) {
+      PP.Diag(T, PP.getDiagnostics().getCustomDiagID(
+                     DiagnosticsEngine::Error,
+                     "the file gave other tokens when it was read again"));
+      NextInsertion = Insertions.size();
+    } else if (Insertions[NextInsertion].After == NextToken++) {
+      inject(Insertions[NextInsertion++].Text, T.getLocation());
+    }
+  }
+
+private:
+  bool isPrelude(const Token &T) {
+    const SourceManager &SM = PP.getSourceManager();
+    InPrelude =
+        InPrelude && SM.getFileID(SM.getExpansionLoc(T.getLocation())) ==
+                         PP.getPredefinesFileID();
+    return InPrelude;
+  }
+
+  /// The tokens look like a macro's, expanded at \p At, so that debug
+  /// information gives them the user's line.
+  void inject(const std::string &Text, SourceLocation At) {
+    SourceManager &SM = PP.getSourceManager();
+    Token Whole;
+    Whole.startToken();
+    Whole.setKind(tok::string_literal);
+    PP.CreateString(Text, Whole);
+    SourceLocation Spelled = Whole.getLocation();
+    SourceLocation Expanded =
+        SM.createExpansionLoc(Spelled, At, At, Text.size());
+
+    const char *Begin = Whole.getLiteralData();
+    Lexer Raw(Spelled, PP.getLangOpts(), Begin, Begin, Begin + Text.size());
+    SmallVector<Token, 32> Lexed;
+    Token T;
+    for (Raw.LexFromRawLexer(T); T.isNot(tok::eof); Raw.LexFromRawLexer(T)) {
+      if (T.is(tok::raw_identifier))
+        PP.LookUpIdentifierInfo(T);
+      T.setLocation(Expanded.getLocWithOffset(
+          int(T.getLocation().getRawEncoding() - Spelled.getRawEncoding())));
+      Lexed.push_back(T);
+    }
+    auto Owned = std::make_unique<Token[]>(Lexed.size());
+    llvm::copy(Lexed, Owned.get());
+    // As reinjected tokens, they pass the watcher by.
+    PP.EnterTokenStream(std::move(Owned), Lexed.size(),
+                        /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+  }
+
+  Preprocessor &PP;
+  std::vector<Insertion> Insertions;
+  std::vector<ExpandedToken> Tokens;
+  size_t NextInsertion = 0;
+  TokenIndex NextToken = 0;
+  bool InPrelude = true;
+};
+
+} // namespace
+
+void injectPlan(Preprocessor &PP, Plan P, std::vector<ExpandedToken> Tokens) {
+  // Here the compiler's own macros are defined, and the user's are not yet.
+  std::string Predefines = PP.getPredefines();
+  size_t CommandLine = Predefines.find("# 1 \"<command line>\"");
+  Predefines.insert(std::min(CommandLine, Predefines.size()), P.Prelude);
+  PP.setPredefines(std::move(Predefines));
+  PP.setTokenWatcher(
+      TokenInjector(PP, std::move(P.Insertions), std::move(Tokens)));
+}
+
+} // namespace gbt
