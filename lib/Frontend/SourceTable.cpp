@@ -31,8 +31,10 @@ public:
 
   void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
                     const MacroArgs *) override {
-    if (!Table.CI.getPreprocessor().isParsingIfOrElifDirective())
-      Table.UsedMacros.insert(Macro.getMacroInfo()->getDefinitionLoc());
+    SourceLocation Definition = Macro.getMacroInfo()->getDefinitionLoc();
+    if (Definition.isValid() &&
+        !Table.CI.getPreprocessor().isParsingIfOrElifDirective())
+      Table.UsedMacros.insert(Definition);
   }
 
 private:

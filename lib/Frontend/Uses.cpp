@@ -16,7 +16,7 @@ static bool isAlwaysLive(const FunctionDecl &F) {
   if (F.isConsteval())
     return false;
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  if (isLambdaCallOperator(Method))
+  if (Method && isLambdaCallOperator(Method))
     return llvm::any_of(
                Method->getParent()->decls(),
                [](const Decl *Member) {

@@ -58,25 +58,25 @@ __gbt_procedure __gbt_bool __gbt_note(unsigned char *__gbt_slot,
 }
 
 __gbt_procedure void __gbt_wipe(unsigned char *__gbt_slots,
-                                unsigned __gbt_size) {
-  while (__gbt_size > 0)
-    __gbt_slots[--__gbt_size] = 0;
+                                unsigned __gbt_terms) {
+  while (__gbt_terms > 0)
+    __gbt_slots[--__gbt_terms] = 0;
 }
 
 __gbt_procedure __gbt_bool __gbt_mask(unsigned char *__gbt_slots,
-                                      unsigned __gbt_size, int __gbt_masking,
+                                      unsigned __gbt_terms, int __gbt_masking,
                                       int __gbt_value) {
   if (__gbt_value == __gbt_masking)
-    __gbt_wipe(__gbt_slots, __gbt_size);
+    __gbt_wipe(__gbt_slots, __gbt_terms);
   return __gbt_value != 0;
 }
 
 __gbt_procedure __gbt_bool __gbt_effects(unsigned __gbt_probes,
                                          unsigned char *__gbt_slots,
-                                         unsigned __gbt_size, int __gbt_value) {
-  while (__gbt_size-- > 0)
-    if (__gbt_slots[__gbt_size])
-      __gbt_hit(__gbt_probes + 2 * __gbt_size + __gbt_slots[__gbt_size] - 1);
+                                         unsigned __gbt_terms, int __gbt_value) {
+  while (__gbt_terms-- > 0)
+    if (__gbt_slots[__gbt_terms])
+      __gbt_hit(__gbt_probes + 2 * __gbt_terms + __gbt_slots[__gbt_terms] - 1);
   return __gbt_value != 0;
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Registers gbt with the Clang that loads libgbt.so, and reads its options.
+// The plugin proper: registers gbt with Clang, and reads its options.
 
 #include "gbt/Instrument/TokenBackEnd.h"
 #include "clang/Frontend/CompilerInstance.h"
