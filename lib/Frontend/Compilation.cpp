@@ -69,7 +69,7 @@ protected:
         Options.Observer->end(Lowered);
       Result = std::move(Lowered);
     };
-    return createLoweringConsumer(CI, Options.IsMeasured, Done);
+    return createLoweringConsumer(CI, Options.IsMeasured, Done, OnToken);
   }
 
 private:

@@ -1,0 +1,4 @@
+gbt_add_tool(gbt-instrument
+  SOURCES
+    Main.cpp
+  USES gbtInstrument)

@@ -1,0 +1,325 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each source goes through the real compiler three times:
+//
+//  1. As it is, for the diagnostics, the exit status and the dependency file.
+//     The object is thrown away. -fsyntax-only would miss many of gcc's
+//     warnings, such as -Wreturn-type and -Wunused-function.
+//  2. Rewritten, through the preprocessor alone.
+//  3. From there to the object. Compilers and their caches take the name of
+//     preprocessed text from the text, so no temporary name gets into either.
+
+#include "gbt/Instrument/Launch.h"
+#include "ScratchFolder.h"
+#include "gbt/Instrument/Plan.h"
+#include "gbt/Instrument/Rewrite.h"
+#include "gbt/Support/Process.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace gbt;
+namespace path = llvm::sys::path;
+using enum Argument::Kind;
+using Words = std::vector<std::string>;
+
+static Words operator+(Words A, const Words &B) {
+  llvm::append_range(A, B);
+  return A;
+}
+
+namespace {
+
+class Launcher {
+public:
+  Launcher(const CommandLine &Line, const InstrumentOptions &Options,
+           ScratchFolder &Scratch)
+      : Line(Line), Options(Options), Scratch(Scratch) {}
+
+  Expected<int> run();
+
+private:
+  Words flags(ArrayRef<Argument::Kind> Kinds) const {
+    return wordsOf(Line.Arguments, Kinds);
+  }
+  Words stage() const { return Line.last(Stage) ? flags(Stage) : Words{"-c"}; }
+  Words dependencyFlags(StringRef Source) const;
+
+  Expected<CommandResult> call(const Words &Arguments, Command How);
+  Expected<int> callOpenly(const Words &Arguments,
+                           std::optional<std::string> Input = std::nullopt);
+  Expected<std::string> preprocess(const Words &Arguments,
+                                   std::optional<std::string> Input);
+
+  Error compilePreprocessed(const CompileCommand &Compile, StringRef Text,
+                            const Words &Destination);
+  Error compileWithProbes(const CompileCommand &Compile,
+                          const RealCompiler &Real, const Words &Destination);
+  Error compileWithFailure(const CompileCommand &Compile, StringRef Reason,
+                           const Words &Destination);
+  Expected<int> compile(const Argument &Source, const Words &Destination);
+
+  const CommandLine &Line;
+  const InstrumentOptions &Options;
+  ScratchFolder &Scratch;
+  bool IsClang = false;
+};
+
+} // namespace
+
+/// Adds the compiler and \p Arguments to the words of \p How, and runs it.
+Expected<CommandResult> Launcher::call(const Words &Arguments, Command How) {
+  How.Words.push_back(Line.Compiler);
+  SmallVector<StringRef> Views(Arguments.begin(), Arguments.end());
+  if (llvm::sys::commandLineFitsWithinSystemLimits(Line.Compiler, Views)) {
+    llvm::append_range(How.Words, Arguments);
+    return runCommand(How);
+  }
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  for (StringRef Word : Arguments) {
+    llvm::sys::printArg(OS, Word, /*Quote=*/true);
+    OS << '\n';
+  }
+  Expected<std::string> File = Scratch.write("arguments", Text);
+  if (!File)
+    return File.takeError();
+  How.Words.push_back("@" + *File);
+  return runCommand(How);
+}
+
+/// Calls the compiler for the user to see, and returns its exit status.
+Expected<int> Launcher::callOpenly(const Words &Arguments,
+                                   std::optional<std::string> Input) {
+  Expected<CommandResult> Result =
+      call(Arguments, {.Words = Line.Wrappers, .Input = std::move(Input)});
+  if (!Result)
+    return Result.takeError();
+  return Result->Status;
+}
+
+static Expected<std::string> outputOf(Expected<CommandResult> Result) {
+  if (!Result)
+    return Result.takeError();
+  if (Result->Status == 0)
+    return std::move(Result->Output);
+  StringRef Cause = firstError(Result->Errors);
+  return llvm::createStringError(
+      Cause.empty() ? "the compiler ended with status " + Twine(Result->Status)
+                    : Twine(Cause));
+}
+
+Expected<std::string> Launcher::preprocess(const Words &Arguments,
+                                           std::optional<std::string> Input) {
+  // The current folder in the text would keep caches from sharing the object.
+  Words Quiet = {"-E", "-w", "-fno-working-directory"};
+  return outputOf(
+      call(flags({Preprocessor, SystemSearch, Other}) + Quiet + Arguments,
+           {.Input = std::move(Input),
+            .CapturesOutput = true,
+            .CapturesErrors = true}));
+}
+
+Error Launcher::compilePreprocessed(const CompileCommand &Compile,
+                                    StringRef Text, const Words &Destination) {
+  StringRef Extension = Compile.Language == "c++-module" ? ".iim"
+                        : Compile.isCXX()                ? ".ii"
+                                                         : ".i";
+  // The stem gives the output its default name.
+  Expected<std::string> File =
+      Scratch.write(path::stem(Compile.File) + Extension, Text);
+  if (!File)
+    return File.takeError();
+  Words Arguments = flags(Other) + stage() + Destination + Words{"-w"};
+  // distcc does not distribute a command with -x, so avoid it where possible.
+  if (!Compile.isCXX() && path::filename(Line.Compiler).contains("++"))
+    Arguments = Arguments + Words{"-x", "cpp-output"};
+  // A module's importers would otherwise look for the temporary file.
+  if (Compile.Language == "c++-module")
+    Arguments = Arguments + Words{"-Xclang", "-fmodules-embed-all-files"};
+  return outputOf(call(Arguments + Words{*File},
+                       {.Words = Line.Wrappers, .CapturesErrors = true}))
+      .takeError();
+}
+
+/// Gives the line markers of \p Text that name \p From the name \p To.
+static std::string renameFile(StringRef Text, StringRef From, StringRef To) {
+  std::string Old = quote(From);
+  return llvm::join(llvm::split(Text, Old), quote(To));
+}
+
+Error Launcher::compileWithProbes(const CompileCommand &Compile,
+                                  const RealCompiler &Real,
+                                  const Words &Destination) {
+  Expected<RewrittenSource> Rewritten =
+      rewriteSource(Compile, {.Instrument = Options, .Real = &Real});
+  if (!Rewritten)
+    return Rewritten.takeError();
+  StringRef Name = Compile.Text ? "<stdin>" : StringRef(Compile.File);
+  Expected<std::string> File = Scratch.write("rewritten", Rewritten->Text);
+  if (!File)
+    return File.takeError();
+  Expected<std::string> Text =
+      preprocess({"-x", Compile.Language, *File}, std::nullopt);
+  if (!Text)
+    return Text.takeError();
+  return compilePreprocessed(Compile, renameFile(*Text, *File, Name),
+                             Destination);
+}
+
+/// Compiles the original, with a model that tells reports the \p Reason.
+Error Launcher::compileWithFailure(const CompileCommand &Compile,
+                                   StringRef Reason, const Words &Destination) {
+  Expected<std::string> Original = preprocess(
+      flags(ForcedInclude) + Words{"-x", Compile.Language, Compile.File},
+      Compile.Text);
+  if (!Original)
+    return Original.takeError();
+  llvm::SmallString<128> Path(Compile.File);
+  if (std::error_code Code = llvm::sys::fs::make_absolute(Path))
+    return llvm::errorCodeToError(Code);
+  path::remove_dots(Path, /*remove_dot_dot=*/true);
+  Expected<std::string> Model =
+      preprocess({"-P", "-x", Compile.isCXX() ? "c++" : "c", "-"},
+                 planFailure(Path, Reason, Options).Prelude);
+  if (!Model)
+    return Model.takeError();
+  // Nothing calls the prelude, so it can go last, where even a module takes it.
+  return compilePreprocessed(Compile, *Original + "\n" + *Model, Destination);
+}
+
+/// The flags that keep a dependency file as the user's command would have it,
+/// when the object is written elsewhere.
+Words Launcher::dependencyFlags(StringRef Source) const {
+  auto Has = [&](ArrayRef<StringRef> Prefixes) {
+    return llvm::any_of(Line.Arguments, [&](const Argument &A) {
+      return llvm::any_of(Prefixes,
+                          [&](StringRef P) { return A.name().starts_with(P); });
+    });
+  };
+  const Argument *Named = Line.last(Output);
+  std::string Target = Named ? Named->Value : path::stem(Source).str() + ".o";
+  llvm::SmallString<128> File(Target);
+  path::replace_extension(File, "d");
+
+  bool IsByDriver = Has({"-MD", "-MMD"});
+  Words Flags;
+  if (IsByDriver && !Has({"-MF"}))
+    Flags = {"-MF", File.str().str()};
+  // gcc's preprocessor, when asked directly, ignores the name of the object.
+  if ((IsByDriver || (IsClang && Has({"-Wp,-MD", "-Wp,-MMD"}))) &&
+      !Has({"-MT", "-MQ"}))
+    Flags = Flags + Words{"-MQ", Target};
+  return Flags;
+}
+
+/// \p Input, in the language that the command gives it.
+static Words inputWords(const Argument &Input, bool IsForced) {
+  if (!IsForced || Input.Value.empty())
+    return Input.Words;
+  return {"-x", Input.Value, Input.name().str()};
+}
+
+Expected<int> Launcher::compile(const Argument &Source,
+                                const Words &Destination) {
+  CompileCommand Compile{.Compiler = Line.Compiler,
+                         .Arguments = Line.Arguments,
+                         .File = Source.name().str(),
+                         .Language = Source.Value};
+  if (Compile.File == "-") {
+    auto Text = llvm::MemoryBuffer::getSTDIN();
+    if (!Text)
+      return llvm::createFileError("<stdin>", Text.getError());
+    Compile.Text = (*Text)->getBuffer();
+  }
+  std::optional<RealCompiler> Real;
+  std::string Failure = toString(describeCompiler(Compile).moveInto(Real));
+  IsClang = Real && Real->isClang();
+
+  Words Original =
+      flags({SideOutput, ForcedInclude, Preprocessor, SystemSearch, Other}) +
+      (Line.last(Stage) ? flags(Linker) : Words()) + stage() +
+      inputWords(Source, Line.last(Language)) + dependencyFlags(Compile.File);
+  // A plain object must never stand where make would take it for finished.
+  Expected<int> Status = callOpenly(
+      Original + Words{"-o", Scratch.newPath(path::stem(Compile.File) + ".o")},
+      Compile.Text);
+  if (!Status || *Status != 0)
+    return Status;
+
+  if (Real)
+    Failure = toString(compileWithProbes(Compile, *Real, Destination));
+  if (Failure.empty())
+    return 0;
+  if (errorToBool(compileWithFailure(Compile, Failure, Destination))) {
+    Status = callOpenly(Original + Destination + Words{"-w"}, Compile.Text);
+    if (!Status || *Status != 0)
+      return Status;
+    Failure += "; reports will not list it";
+  }
+  llvm::WithColor::warning(llvm::errs(), "gbt-instrument")
+      << "'" << Compile.File << "' is compiled without probes: " << Failure
+      << '\n';
+  return 0;
+}
+
+Expected<int> Launcher::run() {
+  bool Links = !Line.last(Stage);
+  int Status = 0;
+  // What is left for the compiler to do with the other inputs, or to link.
+  Words Rest;
+  bool HasRest = Links;
+  for (const Argument &A : Line.Arguments) {
+    if (A.isSource()) {
+      Words Destination = flags(Output);
+      if (Links) {
+        Destination = {"-o", Scratch.newPath(path::stem(A.name()) + ".o")};
+        Rest.push_back(Destination.back());
+      }
+      Expected<int> Compiled = compile(A, Destination);
+      if (!Compiled)
+        return Compiled;
+      Status = std::max(Status, *Compiled);
+    } else if (A.Is == Input) {
+      Words Named = inputWords(A, Line.last(Language));
+      Rest = std::move(Rest) + Named;
+      if (Named.size() > 1)
+        Rest = std::move(Rest) + Words{"-x", "none"};
+      HasRest = true;
+    } else if (A.Is != Language) {
+      llvm::append_range(Rest, A.Words);
+    }
+  }
+  if (!HasRest || (Links && Status != 0))
+    return Status;
+  if (IsClang)
+    Rest.emplace_back("-Qunused-arguments");
+  Expected<int> Finished = callOpenly(Rest);
+  return Finished ? std::max(Status, *Finished) : std::move(Finished);
+}
+
+static bool generatesCode(const CommandLine &Line) {
+  auto IsInput = [](const Argument &A) { return A.Is == Input; };
+  // Several outputs under one name are for the compiler to refuse.
+  if (Line.last(Stage) && Line.last(Output) &&
+      llvm::count_if(Line.Arguments, IsInput) > 1)
+    return false;
+  return !Line.last(NoCode) &&
+         llvm::any_of(Line.Arguments, std::mem_fn(&Argument::isSource));
+}
+
+Expected<int> gbt::launchCompiler(ArrayRef<std::string> Given,
+                                  const InstrumentOptions &Options) {
+  Expected<CommandLine> Line = parseCommandLine(Given);
+  if (!Line)
+    return Line.takeError();
+  if (!generatesCode(*Line))
+    return replaceProcess(Given);
+  Expected<std::unique_ptr<ScratchFolder>> Scratch = ScratchFolder::create();
+  if (!Scratch)
+    return Scratch.takeError();
+  return Launcher(*Line, Options, **Scratch).run();
+}

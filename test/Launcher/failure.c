@@ -1,0 +1,13 @@
+// What Clang cannot parse is compiled plain, and the gate knows.
+// RUN: %gbt-instrument %gcc %s -o p 2>&1 | FileCheck %s
+// RUN: ./p
+// RUN: %gbt report --root %S --format json | FileCheck %s --check-prefix=REPORT
+// RUN: not %gbt check --root %S --min statement=0
+// REPORT: "kind":"uninstrumented"
+
+// CHECK: gbt-instrument: warning: '{{.*}}failure.c' is compiled without probes:
+// CHECK-SAME: Clang cannot parse {{.*}}failure.c:[[#@LINE+2]]:
+int main(void) {
+  int nested(void) { return 0; }
+  return nested();
+}
