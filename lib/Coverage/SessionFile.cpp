@@ -8,6 +8,10 @@
 
 namespace gbt {
 
+/// Readers skip this number, so a later gbt can say there whether a test
+/// passed.
+constexpr uint64_t ReservedForOutcome = 0;
+
 namespace {
 /// Numbers strings that many units share, in the order of their first use.
 class StringTable {
@@ -16,11 +20,8 @@ public:
     return Indices.try_emplace(Text, Indices.size()).first->second;
   }
 
-  void write(ByteWriter &Out) const {
-    Out.number(Indices.size());
-    for (const auto &[Text, Index] : Indices)
-      Out.string(Text);
-  }
+  size_t size() const { return Indices.size(); }
+  auto strings() const { return llvm::make_first_range(Indices); }
 
 private:
   llvm::MapVector<StringRef, size_t> Indices;
@@ -76,8 +77,14 @@ std::string serializeSession(const Session &S) {
   }
 
   ByteWriter Out;
-  Texts.write(Out);
-  Tests.write(Out);
+  Out.number(Texts.size());
+  for (StringRef Text : Texts.strings())
+    Out.string(Text);
+  Out.number(Tests.size());
+  for (StringRef Test : Tests.strings()) {
+    Out.string(Test);
+    Out.number(ReservedForOutcome);
+  }
   Out.bytes(Units.take());
   Out.number(S.Damaged.size());
   for (const DamagedFile &File : S.Damaged) {
@@ -131,8 +138,10 @@ Error readSessionFile(Session &S, StringRef Bytes) {
   for (SharedText &Text : Texts)
     Text = std::make_shared<const std::string>(In.string());
   std::vector<std::string> Tests(In.count());
-  for (std::string &Test : Tests)
+  for (std::string &Test : Tests) {
     Test = In.string();
+    In.number();
+  }
 
   for (size_t Left = In.count(); Left > 0 && !In.hasFailed(); --Left)
     if (Error E = readUnit(S, In, Texts, Tests))

@@ -1,0 +1,5 @@
+gbt_add_unittest(Coverage
+  SOURCES
+    SerialLogTest.cpp
+    SessionFileTest.cpp
+  USES gbtCoverage)

@@ -1,4 +1,5 @@
 gbt_add_unittest(Model
   SOURCES
     DecisionTest.cpp
+    SerializationTest.cpp
   USES gbtModel)
