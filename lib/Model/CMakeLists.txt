@@ -3,6 +3,7 @@ gbt_add_library(Model
     BooleanTree.cpp
     Counters.cpp
     Decision.cpp
+    Equations.cpp
     Item.cpp
     Serialization.cpp
     Source.cpp
