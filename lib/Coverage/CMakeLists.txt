@@ -1,13 +1,23 @@
 gbt_add_library(Coverage
   SOURCES
     Binaries.cpp
+    Caveats.cpp
     DataFiles.cpp
     FileLock.cpp
+    FunctionResult.cpp
+    Gate.cpp
     Import.cpp
+    Metrics.cpp
+    NoResults.cpp
     Reset.cpp
+    Results.cpp
     Search.cpp
+    Selection.cpp
     SerialLog.cpp
     Session.cpp
     SessionBuilder.cpp
     SessionFile.cpp
+    SourceFile.cpp
+    SourceTree.cpp
+    Sources.cpp
   USES gbtModel)

@@ -1,0 +1,12 @@
+gbt_add_library(Report
+  SOURCES
+    Annotated.cpp
+    DecisionTable.cpp
+    JSON.cpp
+    Lcov.cpp
+    Report.cpp
+    Terminal.cpp
+    Text.cpp
+    Verdict.cpp
+    Wording.cpp
+  USES gbtCoverage)

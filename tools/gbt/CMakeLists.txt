@@ -1,9 +1,14 @@
 gbt_add_tool(gbt
   SOURCES
+    CheckCommand.cpp
     Command.cpp
     ImportCommand.cpp
     Main.cpp
+    ReportCommand.cpp
     ResetCommand.cpp
+    ResultOptions.cpp
     RunCommand.cpp
+    ShowCommand.cpp
   USES
-    gbtCoverage)
+    gbtFrontend
+    gbtReport)

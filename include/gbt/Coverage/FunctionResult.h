@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What all the builds and tests together say about one function.
+//
+// A header's function is in many units, and a source file in many
+// configurations, with items that #if adds or drops. Items are the same if they
+// are of the same kind, at the same position, and reached by the same way of
+// inclusions and macros.
+
+#ifndef GBT_COVERAGE_FUNCTIONRESULT_H
+#define GBT_COVERAGE_FUNCTIONRESULT_H
+
+#include "gbt/Coverage/Metrics.h"
+#include "gbt/Coverage/Sources.h"
+#include "gbt/Model/Counters.h"
+#include "gbt/Model/Decision.h"
+
+namespace gbt {
+
+/// Its indices refer to FunctionResult::Items.
+struct ItemResult {
+  /// The item in the first build that has it, for its kind, role and text.
+  const Item *Model = nullptr;
+  /// It precedes this item.
+  ItemIndex Parent = NoItem;
+  ItemIndex Target = NoItem;
+  Range At;
+  Counters Counts;
+};
+
+enum class Status : uint8_t {
+  Uncovered,
+  Covered,
+  /// Ruled out in every build, and so not in the denominator.
+  Constant,
+};
+
+StringRef name(Status S);
+
+/// Its indices refer to FunctionResult::Items.
+struct ObligationResult {
+  Metric Of = Metric::Function;
+  Event Wants = Event::Started;
+  bool IsRuledOut = false;
+  /// Some build could not record it.
+  bool IsUnrecorded = false;
+  ItemIndex Item = NoItem;
+  /// As in the first build that has it.
+  ItemIndex Witness = NoItem;
+  /// How often it was met. For Independent, under how many keys; for a line,
+  /// the most that one statement started.
+  uint64_t Count = 0;
+
+  Status status() const {
+    if (Count)
+      return Status::Covered;
+    return IsRuledOut ? Status::Constant : Status::Uncovered;
+  }
+};
+
+/// One form of a decision. Builds in which it expands differently, or has other
+/// constants, give it several.
+struct DecisionResult {
+  /// Indices into FunctionResult::Items.
+  ItemIndex Root = NoItem;
+  std::vector<ItemIndex> Terms;
+  /// The decision in the first build that has this form.
+  const Function *ModelFunction = nullptr;
+  const Decision *Model = nullptr;
+  /// The poorest recording of any build.
+  Recording Recorded = Recording::Table;
+  /// The vectors seen, in order, and how often each was.
+  std::vector<Vector> Vectors;
+  std::vector<uint64_t> Counts;
+  /// For each term, its independence pair, as indices into Vectors.
+  std::vector<std::optional<std::pair<size_t, size_t>>> Pairs;
+
+  DecisionTree tree() const { return {*ModelFunction, Model->Root}; }
+  /// The vectors that would complete MC/DC; none if they cannot be recorded.
+  std::vector<Vector> missingVectors() const;
+};
+
+struct FunctionResult {
+  StringRef Name;
+  Range At;
+  Use Used = Use::RunTime;
+  /// The configurations that compiled it, in order.
+  SmallVector<StringRef, 1> Configs;
+  /// The first is the Program, which is placed on the function's name.
+  std::vector<ItemResult> Items;
+  /// Ordered by item, and by root.
+  std::vector<ObligationResult> Obligations;
+  std::vector<DecisionResult> Decisions;
+};
+
+/// A function as one unit has it.
+struct FunctionBuild {
+  const MatchedUnit *Unit = nullptr;
+  const Function *Model = nullptr;
+  /// The counts of all the unit's probes.
+  ArrayRef<uint64_t> Probes;
+};
+
+/// \p Builds, at least one, are of the same function. Those with the greatest
+/// Use decide its items and what is ruled out. The result refers to their
+/// models.
+FunctionResult mergeBuilds(std::vector<FunctionBuild> Builds);
+
+/// Makes \p Line, an obligation of the metric Line, stand for \p Other too.
+void mergeLine(ObligationResult &Line, const ObligationResult &Other);
+
+} // namespace gbt
+
+#endif // GBT_COVERAGE_FUNCTIONRESULT_H

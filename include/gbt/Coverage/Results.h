@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The coverage of the selected sources: what every report and gate is made
+// from. Start reading at computeResults.
+
+#ifndef GBT_COVERAGE_RESULTS_H
+#define GBT_COVERAGE_RESULTS_H
+
+#include "gbt/Coverage/FunctionResult.h"
+#include "gbt/Coverage/Selection.h"
+#include <set>
+
+namespace gbt {
+
+struct Tally {
+  uint64_t Covered = 0;
+  /// Without the constant obligations.
+  uint64_t Total = 0;
+  uint64_t Constant = 0;
+
+  bool operator==(const Tally &) const = default;
+};
+
+class Totals {
+public:
+  const Tally &operator[](Metric M) const { return Tallies[unsigned(M)]; }
+  void add(const ObligationResult &O);
+
+private:
+  std::array<Tally, NumMetrics> Tallies;
+};
+
+struct FileObligation : ObligationResult {
+  const FunctionResult *Function = nullptr;
+
+  const ItemResult &item() const { return Function->Items[Item]; }
+};
+
+struct FileFunction {
+  const FunctionResult *Result = nullptr;
+  /// Of its obligations in all the selected files.
+  Totals Figures;
+};
+
+struct FileResult {
+  const SourceFile *File = nullptr;
+  /// Those whose names are written here, in source order.
+  std::vector<FileFunction> Functions;
+  /// Those whose items are written here, in source order. An #include within a
+  /// function puts its items in another file than its name.
+  std::vector<FileObligation> Obligations;
+  Totals Figures;
+};
+
+/// Something that the figures lack.
+struct Caveat {
+  enum class Kind : uint8_t {
+    /// A data file cannot be read.
+    Damaged,
+    /// A source has changed, so data was ignored.
+    Changed,
+    /// All the units that hold a source are stale.
+    LeftOut,
+    /// A unit was compiled without probes.
+    Uninstrumented,
+    /// A construct cannot take a probe.
+    Omitted,
+    /// Obligations are uncovered, and their decision cannot record them.
+    NoVectors,
+  };
+
+  Kind Is = Kind::Damaged;
+  std::string Path;
+  /// Zero if it concerns the whole file.
+  Position At;
+  std::string Message;
+
+  auto operator<=>(const Caveat &Other) const {
+    return std::tie(Is, Path, At.Line, At.Column, Message) <=>
+           std::tie(Other.Is, Other.Path, Other.At.Line, Other.At.Column,
+                    Other.Message);
+  }
+};
+
+StringRef name(Caveat::Kind K);
+
+/// The caveats for Session::Damaged, which matter even where there are no
+/// results.
+std::set<Caveat> damageOf(const Session &S);
+
+/// Refers to the session that it was made from.
+struct Results {
+  /// Those that hold selected code, ordered by path.
+  std::vector<FileResult> Files;
+  Totals Figures;
+  std::set<Caveat> Caveats;
+  /// The selected names that there is data for.
+  std::set<StringRef> Configs, Tests;
+  /// Some unit has CountMode::Hit, so counts are lower bounds.
+  bool IsHitOnly = false;
+
+  MatchedUnits Units;
+  /// Parallel to Units.Fresh: the counts of its probes in the selected tests.
+  std::vector<std::vector<uint64_t>> Probes;
+  /// Owns what Files points to.
+  std::vector<std::unique_ptr<FunctionResult>> Functions;
+};
+
+/// Matches the selected units to their sources, and merges their counts. Where
+/// no figure would mean anything, because nothing ran, nothing is selected or
+/// all is stale, it fails with the likely cause.
+Expected<Results> computeResults(const Session &S, const Selection &Chosen,
+                                 const Lexer &Lex);
+
+} // namespace gbt
+
+#endif // GBT_COVERAGE_RESULTS_H

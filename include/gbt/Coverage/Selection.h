@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The part of a session that the user asks about.
+
+#ifndef GBT_COVERAGE_SELECTION_H
+#define GBT_COVERAGE_SELECTION_H
+
+#include "gbt/Coverage/Sources.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Regex.h"
+
+namespace gbt {
+
+struct Selection {
+  SourceOptions Sources;
+  /// The user named no root. If session files bring all the sources and none is
+  /// under the default root, the folder that holds them takes its place.
+  bool MayChooseRoot = false;
+  /// Regular expressions, matched from the start of a file's path: absolute,
+  /// relative to the root, or relative to the current folder.
+  std::vector<std::string> Filters, Excludes;
+  /// If not empty, the one file to select, whether under the root or not.
+  std::string OnlyFile;
+  /// Names or globs. An empty list selects all.
+  std::vector<std::string> Tests;
+  std::vector<std::string> Configs;
+};
+
+/// A Selection, ready to be asked.
+class Selector {
+public:
+  /// \p S must outlive the selector. Fails on a malformed expression.
+  static Expected<Selector> create(const Selection &S);
+
+  /// \p File must outlive the selector.
+  bool selectsFile(const FileName &File);
+  bool selectsTest(StringRef Name) const;
+  bool selectsConfig(StringRef Name) const;
+
+private:
+  explicit Selector(const Selection &S) : S(&S) {}
+
+  bool isOnlyFile(const FileName &File) const;
+  bool anyMatches(ArrayRef<llvm::Regex> Patterns, const FileName &File) const;
+
+  const Selection *S;
+  std::string CurrentFolder;
+  std::vector<llvm::Regex> Filters, Excludes;
+  std::vector<llvm::GlobPattern> Tests;
+  llvm::DenseMap<const FileName *, bool> Answers;
+};
+
+} // namespace gbt
+
+#endif // GBT_COVERAGE_SELECTION_H

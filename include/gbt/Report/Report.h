@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes results for people and for other tools. docs/reports.md shows each
+// format. A writer uses colour if its stream has that enabled.
+
+#ifndef GBT_REPORT_REPORT_H
+#define GBT_REPORT_REPORT_H
+
+#include "gbt/Coverage/Gate.h"
+
+namespace gbt {
+
+struct ReportOptions {
+  /// The metrics that the user asked for; if none, each format has its own.
+  std::vector<Metric> Metrics;
+  /// In text, a row for each function.
+  bool ListsFunctions = false;
+  /// In JSON, every item, obligation and vector. In annotated source, also what
+  /// follows from something else that is shown.
+  bool IsDetailed = false;
+
+  /// The metrics that are not opt-in, and those asked for.
+  std::vector<Metric> defaultAndChosen() const;
+};
+
+struct ReportFormat {
+  StringRef Name;
+  void (*Write)(raw_ostream &OS, const Results &R,
+                const ReportOptions &Options);
+  /// If not, its caller must tell the user of Results::Caveats.
+  bool StatesCaveats;
+};
+
+ArrayRef<ReportFormat> reportFormats();
+
+void writeText(raw_ostream &OS, const Results &R, const ReportOptions &Options);
+void writeJSON(raw_ostream &OS, const Results &R, const ReportOptions &Options);
+/// A tracefile in the form of lcov 1.x.
+void writeLcov(raw_ostream &OS, const Results &R, const ReportOptions &Options);
+
+/// The source of \p File, with counts, gaps and the vectors of its decisions.
+void writeAnnotated(raw_ostream &OS, const Results &R, const FileResult &File,
+                    const ReportOptions &Options);
+
+/// What keeps \p R from passing, as messages, and then a line for each check.
+void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V);
+
+} // namespace gbt
+
+#endif // GBT_REPORT_REPORT_H

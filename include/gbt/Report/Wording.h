@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// How figures, places and obligations are put into words, so that all reports
+// say the same.
+
+#ifndef GBT_REPORT_WORDING_H
+#define GBT_REPORT_WORDING_H
+
+#include "gbt/Coverage/Results.h"
+
+namespace gbt {
+
+/// As in "62.8%", or "-" for 0/0. Only all is 100.0%, and only none is 0.0%.
+std::string percent(const Tally &T);
+
+/// As in "1 file" and "2 files".
+std::string counted(uint64_t Count, StringRef Noun);
+
+/// \p Text as valid UTF-8 that cannot start a line or steer a terminal.
+std::string printable(StringRef Text);
+/// The columns that the result of printable() takes up on a terminal.
+size_t displayWidth(StringRef Printable);
+
+/// As in "src/a.c:3:7", or just the path.
+std::string location(const Range &At);
+std::string location(const Caveat &C);
+
+/// The text of a boolean expression, without its own negation. It is cut short
+/// after \p Limit bytes.
+std::string expressionText(const ItemResult &I,
+                           size_t Limit = std::string::npos);
+
+/// Where a message about \p O should point.
+const Range &gapRange(const FunctionResult &F, const ObligationResult &O);
+
+/// What has not happened, as in "'n > 0' is never false".
+std::string describeGap(const FunctionResult &F, const ObligationResult &O);
+
+} // namespace gbt
+
+#endif // GBT_REPORT_WORDING_H

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Caveats.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace gbt {
+
+using Kind = Caveat::Kind;
+
+StringRef name(Kind K) {
+  static constexpr StringRef Names[] = {"damaged",  "changed",
+                                        "left-out", "uninstrumented",
+                                        "omitted",  "no-vectors"};
+  static_assert(std::size(Names) == unsigned(Kind::NoVectors) + 1);
+  return Names[unsigned(K)];
+}
+
+std::set<Caveat> damageOf(const Session &S) {
+  std::set<Caveat> Result;
+  for (const DamagedFile &File : S.Damaged)
+    Result.insert(
+        {Kind::Damaged, File.Path, {}, "its data is lost: " + File.Cause});
+  return Result;
+}
+
+static void addUnitCaveats(Results &R, Selector &Select) {
+  llvm::DenseSet<const FileName *> Measured;
+  for (const MatchedUnit &U : R.Units.Fresh)
+    if (U.Recorded->Model.Failure.empty())
+      for (const MatchedSource &S : U.Sources)
+        Measured.insert(S.Name);
+  auto IsLost = [&](const MatchedSource &S) {
+    return !Measured.contains(S.Name) && Select.selectsFile(*S.Name);
+  };
+
+  for (const ChangedFile &File : R.Units.Changed)
+    R.Caveats.insert({Kind::Changed, File.Path, {}, File.message().str()});
+  for (const MatchedUnit &U : R.Units.Stale)
+    for (const MatchedSource &S : U.Sources)
+      if (S.HoldsItems && S.File && IsLost(S))
+        R.Caveats.insert({Kind::LeftOut,
+                          S.Name->Path,
+                          {},
+                          "left out of the totals: all its data is stale"});
+
+  // Editing a file that could not be instrumented does not make it measured.
+  for (const MatchedUnit &U :
+       llvm::concat<const MatchedUnit>(R.Units.Fresh, R.Units.Stale)) {
+    const std::string &Failure = U.Recorded->Model.Failure;
+    const FileName &Main = *U.Sources.front().Name;
+    if (!Failure.empty() &&
+        (Select.selectsFile(Main) || llvm::any_of(U.Sources, IsLost)))
+      R.Caveats.insert({Kind::Uninstrumented,
+                        Main.Path,
+                        {},
+                        "compiled without probes: " + Failure});
+  }
+
+  for (const MatchedUnit &U : R.Units.Fresh) {
+    for (const Omission &O : U.Recorded->Model.Omissions) {
+      Range At = U.resolve(O.At);
+      if (At.File && Select.selectsFile(At.File->name()))
+        R.Caveats.insert({Kind::Omitted, At.File->name().Path, At.begin(),
+                          "not measured: " + O.Reason});
+    }
+  }
+}
+
+static StringRef whyNoVectors(Recording R) {
+  if (R == Recording::EffectiveTerms)
+    return "MC/DC is not measured, and counts as uncovered: the decision has "
+           "more vectors than its table may hold; raise the option max-vectors";
+  return "MC/DC and term coverage are not measured, and count as uncovered: "
+         "the decision has no place to keep its vector";
+}
+
+static void addDecisionCaveats(Results &R, const FunctionResult &F,
+                               Selector &Select) {
+  llvm::DenseSet<ItemIndex> Lacking;
+  for (const ObligationResult &O : F.Obligations)
+    if (O.IsUnrecorded && O.status() == Status::Uncovered)
+      Lacking.insert(O.Item);
+  for (const DecisionResult &D : F.Decisions) {
+    const Range &At = F.Items[D.Root].At;
+    if (!hasVectors(D.Recorded) && At.File &&
+        Select.selectsFile(At.File->name()) &&
+        llvm::any_of(D.Terms, [&](ItemIndex T) { return Lacking.contains(T); }))
+      R.Caveats.insert({Kind::NoVectors, At.File->name().Path, At.begin(),
+                        whyNoVectors(D.Recorded).str()});
+  }
+}
+
+void findCaveats(Results &R, const Session &S, Selector &Select) {
+  R.Caveats = damageOf(S);
+  addUnitCaveats(R, Select);
+  for (const std::unique_ptr<FunctionResult> &F : R.Functions)
+    addDecisionCaveats(R, *F, Select);
+}
+
+} // namespace gbt

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "gbt/Coverage/FunctionResult.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/bit.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace gbt {
+
+StringRef name(Status S) {
+  static constexpr StringRef Names[] = {"uncovered", "covered", "constant"};
+  return Names[unsigned(S)];
+}
+
+std::vector<Vector> DecisionResult::missingVectors() const {
+  if (!hasVectors(Recorded) || ModelFunction->Used == Use::CompileTime ||
+      ModelFunction->Items[Model->Root].RuledOut.contains(Counter::Started))
+    return {};
+  return tree().missingVectors(Vectors);
+}
+
+static void addTo(uint64_t &Sum, uint64_t Count) {
+  Sum = llvm::SaturatingAdd(Sum, Count);
+}
+
+namespace {
+
+/// File, first and last token, way there, and kind with role.
+using ItemKey =
+    std::tuple<const SourceFile *, uint32_t, uint32_t, uint64_t, unsigned>;
+
+/// A form of a decision, while vectors are still being added.
+struct Form {
+  DecisionResult Result;
+  std::map<Vector, uint64_t> Seen;
+};
+
+class Merger {
+public:
+  explicit Merger(const FunctionBuild &First);
+
+  void add(const FunctionBuild &Build);
+  FunctionResult finish() &&;
+
+private:
+  std::vector<ItemIndex> identifyItems(const FunctionBuild &Build,
+                                       bool Decides);
+  void addObligations(const Function &F, const FunctionCounts &Counts,
+                      ArrayRef<ItemIndex> Merged, bool Decides);
+  void addVectors(const Function &F, const FunctionCounts &Counts,
+                  ArrayRef<ItemIndex> Merged, bool Decides);
+  ObligationResult *find(ItemIndex Item, Metric Of, Event Wants);
+  void findPairs(Form &F);
+
+  FunctionResult Result;
+  /// Items of one build never merge with each other, so a key may have several.
+  llvm::DenseMap<ItemKey, SmallVector<ItemIndex, 1>> ItemsByKey;
+  /// Parallel to Result.Items.
+  std::vector<SmallVector<ObligationResult, 0>> Obligations;
+  std::map<std::tuple<ItemIndex, uint64_t, std::vector<ItemIndex>>, Form> Forms;
+};
+
+} // namespace
+
+Merger::Merger(const FunctionBuild &First)
+    : Result{.Name = First.Model->Name,
+             .At = First.Unit->resolve(First.Model->At),
+             .Used = First.Model->Used},
+      ItemsByKey(First.Model->Items.size()) {
+  Result.Items.reserve(First.Model->Items.size());
+  Result.Items.push_back({.Model = &First.Model->Items[0], .At = Result.At});
+}
+
+/// For each item of \p Build, its index in the result. An item that is new gets
+/// one only if the build \p Decides, and NoItem otherwise.
+std::vector<ItemIndex> Merger::identifyItems(const FunctionBuild &Build,
+                                             bool Decides) {
+  ArrayRef<Item> Items = Build.Model->Items;
+  const size_t NumKnown = Result.Items.size();
+  std::vector<ItemIndex> Merged = {0};
+  llvm::DenseMap<ItemKey, uint32_t> Occurrences(Items.size());
+  for (const Item &I : Items.drop_front()) {
+    Range At = Build.Unit->resolve(I.At);
+    bool IsExpression = isBoolean(I.Kind) || I.Kind == ItemKind::Conditional;
+    ItemKey Key = {At.File, At.First, IsExpression ? At.Last : 0, I.At.Path,
+                   unsigned(I.Kind) << 8 | unsigned(I.Is)};
+    SmallVector<ItemIndex, 1> &Known = ItemsByKey[Key];
+    uint32_t Occurrence = Occurrences[Key]++;
+    if (Occurrence == Known.size() && Decides) {
+      Known.push_back(Result.Items.size());
+      Result.Items.push_back(
+          {.Model = &I, .Parent = Merged[I.Parent], .At = At});
+    }
+    Merged.push_back(Occurrence < Known.size() ? Known[Occurrence] : NoItem);
+  }
+  for (auto [I, Index] : llvm::zip_equal(Items, Merged))
+    if (Index != NoItem && Index >= NumKnown && I.Target != NoItem)
+      Result.Items[Index].Target = Merged[I.Target];
+  Obligations.resize(Result.Items.size());
+  return Merged;
+}
+
+ObligationResult *Merger::find(ItemIndex Item, Metric Of, Event Wants) {
+  for (ObligationResult &O : Obligations[Item])
+    if (O.Of == Of && O.Wants == Wants)
+      return &O;
+  return nullptr;
+}
+
+void Merger::addObligations(const Function &F, const FunctionCounts &Counts,
+                            ArrayRef<ItemIndex> Merged, bool Decides) {
+  for (const Obligation &O : obligationsOf(F)) {
+    ItemIndex Item = Merged[O.Item];
+    if (Item == NoItem)
+      continue;
+    ObligationResult *Known = find(Item, O.Of, O.Wants);
+    if (Decides) {
+      if (!Known)
+        Known = &Obligations[Item].emplace_back(
+            ObligationResult{.Of = O.Of,
+                             .Wants = O.Wants,
+                             .IsRuledOut = true,
+                             .Item = Item,
+                             .Witness = Merged[O.Witness]});
+      Known->IsRuledOut &= O.IsRuledOut;
+      Known->IsUnrecorded |= O.IsUnrecorded && F.Used == Use::RunTime;
+    }
+    for (uint32_t Bits = O.Evidence.Bits; Known && Bits; Bits &= Bits - 1)
+      addTo(Known->Count,
+            Counts.Items[O.Witness][Counter(llvm::countr_zero(Bits))]);
+  }
+}
+
+void Merger::addVectors(const Function &F, const FunctionCounts &Counts,
+                        ArrayRef<ItemIndex> Merged, bool Decides) {
+  for (auto [D, Vectors] : llvm::zip_equal(F.Decisions, Counts.Vectors)) {
+    std::vector<ItemIndex> Terms = termsOf(F, D.Root);
+    for (ItemIndex &Term : Terms)
+      Term = Merged[Term];
+    std::tuple Key(Merged[D.Root], D.Key, Terms);
+    auto Known = Forms.find(Key);
+    if (Known == Forms.end()) {
+      if (!Decides)
+        continue;
+      DecisionResult New{Merged[D.Root], std::move(Terms), &F, &D, D.Recorded};
+      Known = Forms.emplace(std::move(Key), Form{std::move(New)}).first;
+    }
+    Recording &Recorded = Known->second.Result.Recorded;
+    if (Decides)
+      Recorded = std::max(Recorded, D.Recorded);
+    for (const VectorCount &V : Vectors)
+      addTo(Known->second.Seen[V.Values], V.Count);
+  }
+}
+
+void Merger::add(const FunctionBuild &Build) {
+  const Function &F = *Build.Model;
+  const Unit &U = Build.Unit->Recorded->Model;
+  const bool Decides = F.Used == Result.Used;
+  if (Decides && (Result.Configs.empty() || Result.Configs.back() != U.Config))
+    Result.Configs.push_back(U.Config);
+
+  std::vector<ItemIndex> Merged = identifyItems(Build, Decides);
+  FunctionCounts Counts = deriveCounters(F, Build.Probes);
+  for (auto [Index, Own] : llvm::zip_equal(Merged, Counts.Items)) {
+    // A difference of hits means nothing.
+    if (U.Mode == CountMode::Hit)
+      Own[Counter::Abrupt] = 0;
+    if (Index != NoItem)
+      for (unsigned C = 0; C < NumCounters; ++C)
+        addTo(Result.Items[Index].Counts.Values[C], Own.Values[C]);
+  }
+  addObligations(F, Counts, Merged, Decides);
+  addVectors(F, Counts, Merged, Decides);
+}
+
+void Merger::findPairs(Form &F) {
+  DecisionResult &D = F.Result;
+  for (const auto &[Values, Count] : F.Seen) {
+    D.Vectors.push_back(Values);
+    D.Counts.push_back(Count);
+  }
+  D.Pairs = D.tree().independencePairs(D.Vectors);
+  for (auto [Term, Pair] : llvm::zip_equal(D.Terms, D.Pairs))
+    if (Pair)
+      ++find(Term, Metric::MCDC, Event::Independent)->Count;
+}
+
+void mergeLine(ObligationResult &Line, const ObligationResult &Other) {
+  // A message should point to a statement that can run.
+  if (Line.IsRuledOut && !Other.IsRuledOut)
+    Line.Item = Line.Witness = Other.Item;
+  Line.IsRuledOut &= Other.IsRuledOut;
+  Line.Count = std::max(Line.Count, Other.Count);
+}
+
+FunctionResult Merger::finish() && {
+  for (auto &[Key, F] : Forms) {
+    findPairs(F);
+    Result.Decisions.push_back(std::move(F.Result));
+  }
+  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, size_t> Lines;
+  for (auto [Item, OfItem] : llvm::zip_equal(Result.Items, Obligations)) {
+    if (!Item.At.File)
+      continue;
+    for (const ObligationResult &O : OfItem) {
+      if (O.Of == Metric::Line) {
+        auto [Line, IsNew] = Lines.try_emplace(
+            {Item.At.File, Item.At.begin().Line}, Result.Obligations.size());
+        if (!IsNew) {
+          mergeLine(Result.Obligations[Line->second], O);
+          continue;
+        }
+      }
+      Result.Obligations.push_back(O);
+    }
+  }
+  return std::move(Result);
+}
+
+FunctionResult mergeBuilds(std::vector<FunctionBuild> Builds) {
+  auto Order = [](const FunctionBuild &B) {
+    return std::tuple(-int(B.Model->Used),
+                      StringRef(B.Unit->Recorded->Model.Config), B.Unit,
+                      B.Model);
+  };
+  llvm::sort(Builds, [&](auto &A, auto &B) { return Order(A) < Order(B); });
+  Merger M(Builds.front());
+  for (const FunctionBuild &Build : Builds)
+    M.add(Build);
+  return std::move(M).finish();
+}
+
+} // namespace gbt

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "gbt/Coverage/Results.h"
+#include "Caveats.h"
+#include "NoResults.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace gbt {
+
+void Totals::add(const ObligationResult &O) {
+  Tally &T = Tallies[unsigned(O.Of)];
+  ++(O.status() == Status::Constant ? T.Constant : T.Total);
+  if (O.status() == Status::Covered)
+    ++T.Covered;
+}
+
+static void sumProbes(Results &R, const Selector &Select) {
+  for (const MatchedUnit &U : R.Units.Fresh) {
+    const Unit &Model = U.Recorded->Model;
+    R.Configs.insert(Model.Config);
+    R.IsHitOnly |= Model.Mode == CountMode::Hit;
+    std::vector<uint64_t> &Sums = R.Probes.emplace_back(Model.NumProbes);
+    for (const auto &[Test, Counts] : U.Recorded->Tests) {
+      if (!Select.selectsTest(Test))
+        continue;
+      R.Tests.insert(Test);
+      for (const ProbeCount &C : Counts)
+        Sums[C.Probe] = llvm::SaturatingAdd(Sums[C.Probe], C.Count);
+    }
+  }
+}
+
+static void mergeFunctions(Results &R, Selector &Select) {
+  // In source order within each file, whatever the order of the units.
+  using Key = std::tuple<uint32_t, StringRef, uint64_t, StringRef>;
+  std::map<Key, std::vector<FunctionBuild>> Builds;
+  for (auto [U, Probes] : llvm::zip_equal(R.Units.Fresh, R.Probes)) {
+    for (const Function &F : U.Recorded->Model.Functions) {
+      Key Identity = {U.resolve(F.At).First, F.Name, F.At.Path,
+                      U.Sources[F.At.Source].Name->Path};
+      Builds[Identity].push_back({&U, &F, Probes});
+    }
+  }
+
+  auto IsSelected = [&](const FunctionBuild &Build) {
+    auto IsInSelectedFile = [&](const Place &P) {
+      return Select.selectsFile(*Build.Unit->Sources[P.Source].Name);
+    };
+    return IsInSelectedFile(Build.Model->At) ||
+           llvm::any_of(Build.Model->Items,
+                        [&](const Item &I) { return IsInSelectedFile(I.At); });
+  };
+  for (auto &[Key, OfFunction] : Builds)
+    if (llvm::any_of(OfFunction, IsSelected))
+      R.Functions.push_back(
+          std::make_unique<FunctionResult>(mergeBuilds(std::move(OfFunction))));
+}
+
+/// Sorts the obligations of \p File, keeps one for each line, and counts them.
+static void finishFile(FileResult &File, Totals &Overall) {
+  std::vector<std::pair<uint32_t, uint32_t>> Order;
+  for (auto [Index, O] : llvm::enumerate(File.Obligations))
+    Order.emplace_back(O.item().At.First, Index);
+  llvm::sort(Order);
+
+  std::vector<FileObligation> Sorted;
+  Sorted.reserve(Order.size());
+  uint32_t LastLine = 0;
+  size_t LastLineIndex = 0;
+  for (auto [Token, Index] : Order) {
+    const FileObligation &O = File.Obligations[Index];
+    if (O.Of == Metric::Line) {
+      uint32_t Line = O.item().At.begin().Line;
+      if (std::exchange(LastLine, Line) == Line) {
+        FileObligation &Kept = Sorted[LastLineIndex];
+        if (Kept.IsRuledOut && !O.IsRuledOut)
+          Kept.Function = O.Function;
+        mergeLine(Kept, O);
+        continue;
+      }
+      LastLineIndex = Sorted.size();
+    }
+    Sorted.push_back(O);
+  }
+  File.Obligations = std::move(Sorted);
+  for (const FileObligation &O : File.Obligations) {
+    File.Figures.add(O);
+    Overall.add(O);
+  }
+}
+
+static void gatherFiles(Results &R, Selector &Select) {
+  llvm::MapVector<const SourceFile *, FileResult> Files;
+  auto FileOf = [&](const Range &At) -> FileResult * {
+    if (!At.File || !Select.selectsFile(At.File->name()))
+      return nullptr;
+    return &Files.try_emplace(At.File, FileResult{At.File}).first->second;
+  };
+  for (const std::unique_ptr<FunctionResult> &F : R.Functions) {
+    Totals Figures;
+    for (const ObligationResult &O : F->Obligations) {
+      if (FileResult *File = FileOf(F->Items[O.Item].At)) {
+        File->Obligations.push_back({O, F.get()});
+        Figures.add(O);
+      }
+    }
+    if (FileResult *File = FileOf(F->At))
+      File->Functions.push_back({F.get(), Figures});
+  }
+
+  for (auto &[Source, File] : Files) {
+    finishFile(File, R.Figures);
+    R.Files.push_back(std::move(File));
+  }
+  llvm::sort(R.Files, [](const FileResult &A, const FileResult &B) {
+    return A.File->name().Path < B.File->name().Path;
+  });
+}
+
+static bool needsAnotherRoot(const MatchedUnits &Units) {
+  return Units.Fresh.empty() && Units.Stale.empty() &&
+         !Units.Unwanted.empty() &&
+         llvm::all_of(Units.Unwanted, [](const MatchedUnit &U) {
+           return !U.Recorded->Texts.empty() &&
+                  !U.Sources.front().Name->IsUnderRoot;
+         });
+}
+
+Expected<Results> computeResults(const Session &S, const Selection &Chosen,
+                                 const Lexer &Lex) {
+  Expected<Selector> Select = Selector::create(Chosen);
+  if (!Select)
+    return Select.takeError();
+  Expected<std::vector<const RecordedUnit *>> Units =
+      selectUnits(S, Chosen, *Select);
+  if (!Units)
+    return Units.takeError();
+
+  Results R;
+  R.Units = matchUnits(*Units, Chosen.Sources, Lex, [&](const FileName &File) {
+    return Select->selectsFile(File);
+  });
+  if (Chosen.MayChooseRoot && needsAnotherRoot(R.Units)) {
+    Selection Elsewhere = Chosen;
+    Elsewhere.MayChooseRoot = false;
+    Elsewhere.Sources.Root = commonFolder(R.Units.Unwanted);
+    return computeResults(S, Elsewhere, Lex);
+  }
+  sumProbes(R, *Select);
+  mergeFunctions(R, *Select);
+  gatherFiles(R, *Select);
+  findCaveats(R, S, *Select);
+  if (Error E = requireResults(R, Chosen, *Select))
+    return E;
+  return R;
+}
+
+} // namespace gbt

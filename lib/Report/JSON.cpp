@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes the report that docs/json.md describes.
+
+#include "llvm/Support/JSON.h"
+#include "gbt/Report/Report.h"
+#include "gbt/Report/Wording.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace gbt {
+
+namespace json = llvm::json;
+
+constexpr int SchemaVersion = 1;
+
+static json::Value text(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
+}
+
+static StringRef useName(Use U) {
+  static constexpr StringRef Names[] = {"none", "compile-time", "run-time"};
+  return Names[unsigned(U)];
+}
+
+namespace {
+
+class Writer {
+public:
+  Writer(raw_ostream &OS, const ReportOptions &Options)
+      : J(OS), Metrics(Options.defaultAndChosen()),
+        IsDetailed(Options.IsDetailed) {}
+
+  void writeReport(const Results &R);
+
+private:
+  /// Writes the array \p Key, with an object for each of \p Elements.
+  template <typename Range, typename Fields>
+  void objects(StringRef Key, const Range &Elements, Fields WriteFields) {
+    J.attributeArray(Key, [&] {
+      for (const auto &Element : Elements)
+        J.object([&] { WriteFields(Element); });
+    });
+  }
+
+  template <typename Range> void names(StringRef Key, const Range &Names) {
+    J.attributeArray(Key, [&] {
+      for (StringRef Name : Names)
+        J.value(text(Name));
+    });
+  }
+
+  void writePosition(Position At);
+  void writeFigures(const Totals &Figures);
+  void writeFunction(const FileFunction &F);
+  void writeItem(const FunctionResult &F, const ItemResult &I);
+  void writeObligation(const ObligationResult &O);
+  void writeDecision(const DecisionResult &D);
+  void writeVector(const DecisionTree &Tree, const Vector &V);
+
+  json::OStream J;
+  std::vector<Metric> Metrics;
+  bool IsDetailed;
+};
+
+} // namespace
+
+void Writer::writePosition(Position At) {
+  J.attribute("line", At.Line);
+  J.attribute("column", At.Column);
+}
+
+void Writer::writeFigures(const Totals &Figures) {
+  J.attributeObject("totals", [&] {
+    for (Metric M : Metrics) {
+      J.attributeObject(name(M), [&] {
+        J.attribute("covered", Figures[M].Covered);
+        J.attribute("total", Figures[M].Total);
+      });
+    }
+  });
+  J.attributeObject("constant", [&] {
+    for (Metric M : Metrics)
+      if (Figures[M].Constant)
+        J.attribute(name(M), Figures[M].Constant);
+  });
+}
+
+void Writer::writeItem(const FunctionResult &F, const ItemResult &I) {
+  const Item &Model = *I.Model;
+  J.attribute("kind", name(Model.Kind));
+  J.attribute("role", name(Model.Is));
+  if (I.Parent != NoItem)
+    J.attribute("parent", I.Parent);
+  if (I.At.File) {
+    writePosition(I.At.begin());
+    J.attribute("end-line", I.At.end().Line);
+    J.attribute("end-column", I.At.end().Column);
+    if (I.At.File != F.At.File)
+      J.attribute("path", text(I.At.File->name().Path));
+  }
+  if (Model.IsImplicit)
+    J.attribute("implicit", true);
+  if (isBoolean(Model.Kind))
+    J.attribute("negated", Model.IsNegated);
+  if (Model.Kind == ItemKind::Term && !Model.IsImplicit)
+    J.attribute("text", text(expressionText(I, 1000)));
+  J.attributeObject("counters", [&] {
+    for (Counter C : countersOf(Model))
+      J.attribute(name(C), I.Counts[C]);
+  });
+}
+
+void Writer::writeObligation(const ObligationResult &O) {
+  J.attribute("metric", name(O.Of));
+  J.attribute("item", O.Item);
+  J.attribute("wants", name(O.Wants));
+  J.attribute("count", O.Count);
+  J.attribute("status", name(O.status()));
+}
+
+void Writer::writeVector(const DecisionTree &Tree, const Vector &V) {
+  J.attribute("values", json::Array(V));
+  J.attribute("result", Tree.result(V));
+}
+
+void Writer::writeDecision(const DecisionResult &D) {
+  const DecisionTree Tree = D.tree();
+  J.attribute("item", D.Root);
+  J.attribute("terms", json::Array(D.Terms));
+  J.attribute("recorded", hasVectors(D.Recorded));
+  objects("vectors", llvm::seq(D.Vectors.size()), [&](size_t Index) {
+    writeVector(Tree, D.Vectors[Index]);
+    J.attributeArray("effective", [&] {
+      for (bool IsEffective : Tree.effectiveTerms(D.Vectors[Index]))
+        J.value(IsEffective);
+    });
+    J.attribute("count", D.Counts[Index]);
+  });
+  J.attributeArray("pairs", [&] {
+    for (const auto &Pair : D.Pairs)
+      J.value(Pair ? json::Value(json::Array{Pair->first, Pair->second})
+                   : nullptr);
+  });
+  objects("missing", D.missingVectors(),
+          [&](const Vector &V) { writeVector(Tree, V); });
+}
+
+void Writer::writeFunction(const FileFunction &Listed) {
+  const FunctionResult &F = *Listed.Result;
+  J.attribute("name", text(F.Name));
+  writePosition(F.At.begin());
+  writeFigures(Listed.Figures);
+  J.attribute("use", useName(F.Used));
+  names("configs", F.Configs);
+  if (!IsDetailed)
+    return;
+  objects("items", F.Items, [&](const ItemResult &I) { writeItem(F, I); });
+  objects("obligations",
+          llvm::make_filter_range(F.Obligations,
+                                  [&](const ObligationResult &O) {
+                                    return llvm::is_contained(Metrics, O.Of);
+                                  }),
+          [&](const ObligationResult &O) { writeObligation(O); });
+  objects("decisions", F.Decisions,
+          [&](const DecisionResult &D) { writeDecision(D); });
+}
+
+void Writer::writeReport(const Results &R) {
+  J.objectBegin();
+  J.attribute("version", SchemaVersion);
+  writeFigures(R.Figures);
+  objects("files", R.Files, [&](const FileResult &File) {
+    J.attribute("path", text(File.File->name().Path));
+    writeFigures(File.Figures);
+    objects("functions", File.Functions,
+            [&](const FileFunction &F) { writeFunction(F); });
+  });
+  objects("caveats", R.Caveats, [&](const Caveat &C) {
+    J.attribute("kind", name(C.Is));
+    J.attribute("path", text(C.Path));
+    if (C.At.Line)
+      writePosition(C.At);
+    J.attribute("message", text(C.Message));
+  });
+  J.attribute("root", text(R.Units.Root));
+  names("configs", R.Configs);
+  names("tests", R.Tests);
+  J.attribute("hit-only", R.IsHitOnly);
+  J.objectEnd();
+}
+
+void writeJSON(raw_ostream &OS, const Results &R,
+               const ReportOptions &Options) {
+  Writer(OS, Options).writeReport(R);
+  OS << '\n';
+}
+
+} // namespace gbt

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The options of every command that reads results.
+
+#ifndef GBT_TOOLS_GBT_RESULTOPTIONS_H
+#define GBT_TOOLS_GBT_RESULTOPTIONS_H
+
+#include "Command.h"
+#include "gbt/Coverage/Results.h"
+
+namespace gbt {
+
+/// Where the sources are.
+class SourceFlags {
+public:
+  Expected<SourceOptions> get() const;
+  bool namesRoot() const { return Root.getNumOccurrences() > 0; }
+
+private:
+  cl::opt<std::string> Root{
+      "root", cl::init("."), cl::value_desc("DIR"),
+      cl::desc("The folder of the sources, to which their paths are made "
+               "relative (default: the current one)")};
+  cl::alias ShortRoot{"r", cl::aliasopt(Root), cl::desc("--root")};
+  cl::list<std::string> PathMaps{
+      "path-map", cl::value_desc("OLD=NEW"),
+      cl::desc("Look under NEW for the sources that were compiled under OLD")};
+};
+
+/// Results, and the session that they refer to.
+struct LoadedResults {
+  std::unique_ptr<Session> Recorded;
+  Results Coverage;
+};
+
+class ResultFlags {
+public:
+  /// Reads the data in \p Paths, or in the current folder if there are none,
+  /// and tells the user of damaged files and changed sources.
+  Expected<LoadedResults> load(ArrayRef<std::string> Paths,
+                               StringRef OnlyFile = "") const;
+
+private:
+  SourceFlags Sources;
+  cl::list<std::string> Filters{
+      "filter", cl::value_desc("REGEX"),
+      cl::desc("Keep only the sources whose path starts with a match")};
+  cl::alias ShortFilter{"f", cl::aliasopt(Filters), cl::desc("--filter")};
+  cl::list<std::string> Excludes{
+      "exclude", cl::value_desc("REGEX"),
+      cl::desc("Leave out the sources whose path starts with a match")};
+  cl::alias ShortExclude{"e", cl::aliasopt(Excludes), cl::desc("--exclude")};
+  cl::list<std::string> Tests{
+      "test", cl::value_desc("GLOB"),
+      cl::desc("Count only the tests with a matching name")};
+  cl::list<std::string> Configs{
+      "config", cl::value_desc("NAME"),
+      cl::desc("Use only the builds of this configuration")};
+};
+
+Expected<std::vector<Metric>> parseMetrics(ArrayRef<std::string> Names);
+
+/// Prints the caveats that ResultFlags::load leaves to the report.
+void printRemainingCaveats(const Results &R);
+
+/// Colours standard output if it is a terminal, unless $NO_COLOR is set.
+void enableColorOnTerminal();
+
+} // namespace gbt
+
+#endif // GBT_TOOLS_GBT_RESULTOPTIONS_H
