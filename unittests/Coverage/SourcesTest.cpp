@@ -26,12 +26,14 @@ protected:
   void TearDown() override { EXPECT_FALSE(fs::remove_directories(Top)); }
 
   void write(const std::string &Path, const std::string &Text) {
-    ASSERT_FALSE(fs::create_directories(llvm::sys::path::parent_path(Top + Path)));
+    ASSERT_FALSE(
+        fs::create_directories(llvm::sys::path::parent_path(Top + Path)));
     std::ofstream(Top + Path) << Text;
   }
 
   /// A unit that has run, with a function in the first of \p Files.
-  RecordedUnit &compile(std::vector<std::pair<std::string, std::string>> Files) {
+  RecordedUnit &
+  compile(std::vector<std::pair<std::string, std::string>> Files) {
     RecordedUnit &U = Units.emplace_back(RecordedUnit{unit({function({})})});
     U.Model.Sources.clear();
     for (auto &[Path, Text] : Files)

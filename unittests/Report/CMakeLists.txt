@@ -1,0 +1,4 @@
+gbt_add_unittest(Report
+  SOURCES
+    ReportTest.cpp
+  USES gbtReport)

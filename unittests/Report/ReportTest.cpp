@@ -41,11 +41,11 @@ TEST(JSON, IsValidForAnyBytes) {
   for (int Byte = 1; Byte < 256; ++Byte)
     Bytes += char(Byte);
   MadeSession S;
-  S.add(unit({function({stmt()}, Bytes)}, "/" + Bytes), {}, Bytes).Model.Config =
-      Bytes;
+  S.add(unit({function({stmt()}, Bytes)}, "/" + Bytes), {}, Bytes)
+      .Model.Config = Bytes;
   S.Recorded.Damaged.push_back({Bytes, Bytes});
-  EXPECT_EQ(llvm::toString(llvm::json::parse(written(writeJSON, S)).takeError()),
-            "");
+  EXPECT_EQ(
+      llvm::toString(llvm::json::parse(written(writeJSON, S)).takeError()), "");
 }
 
 TEST(JSON, KeepsEveryBitOfACount) {
@@ -61,8 +61,9 @@ TEST(Lcov, NamesAreUniqueAndFreeOfCommas) {
   MadeSession S;
   S.add(unit({placed(function({}, "f")), placed(function({}, "f"), 10), Twin,
               placed(function({}, "operator,"), 20)}));
-  EXPECT_THAT(written(writeLcov, S),
-              HasSubstr("FN:1,f@1\nFN:11,f@11\nFN:11,f@11#2\nFN:21,operator;\n"));
+  EXPECT_THAT(
+      written(writeLcov, S),
+      HasSubstr("FN:1,f@1\nFN:11,f@11\nFN:11,f@11#2\nFN:21,operator;\n"));
 }
 
 TEST(Text, FitsAHundredColumns) {
