@@ -5,7 +5,7 @@
 // RUN: not %gbt check --root %S --min statement=0
 // REPORT: "kind":"uninstrumented"
 
-// CHECK: gbt-instrument: warning: '{{.*}}failure.c' is compiled without probes:
+// CHECK: gbt: warning: {{.*}}failure.c is compiled without coverage
 // CHECK-SAME: Clang cannot parse {{.*}}failure.c:[[#@LINE+2]]:
 int main(void) {
   int nested(void) { return 0; }

@@ -19,7 +19,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace gbt;
 namespace path = llvm::sys::path;
@@ -260,9 +259,7 @@ Expected<int> Launcher::compile(const Argument &Source,
       return Status;
     Failure += "; reports will not list it";
   }
-  llvm::WithColor::warning(llvm::errs(), "gbt-instrument")
-      << "'" << Compile.File << "' is compiled without probes: " << Failure
-      << '\n';
+  warnOfFailure(Compile.File, Failure);
   return 0;
 }
 

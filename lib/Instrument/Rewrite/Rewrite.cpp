@@ -292,6 +292,8 @@ static std::string moduleOpening(EditedFile &Main, bool HasModules) {
 }
 
 Expected<RewrittenSource> Rewriter::rewrite(const Plan &Probes) {
+  if (!Probes.Failure.empty())
+    return llvm::createStringError(Probes.Failure);
   FileID Main = SM.getMainFileID(), Predefines = PP.getPredefinesFileID();
   openFile(Main, SM.getFileEntryRefForID(Main)->getName().str());
   openIncluded(Predefines, "");
