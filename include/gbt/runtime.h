@@ -84,7 +84,7 @@ __gbt1_small void gbt_reset(void) {
   const struct __gbt1_entry *__entry = 0;
   while ((__entry = __gbt1_next(__entry))) {
     __gbt1_u32 __left = __entry->__shape;
-    for (__left = __left & 1 ? __left / 2 : __left * 2 + 4; __left--;)
+    for (__left = __left & 1 ? __left >> 1 : __left * 2 + 4; __left--;)
       __gbt1_counters(unsigned char, __entry)[__left] = 0;
   }
 }
@@ -137,7 +137,7 @@ __gbt1_small __gbt1_u32 __gbt1_read(const struct __gbt1_entry *__entry,
 
 __gbt1_small void __gbt1_dump_unit(struct __gbt1_output *__out,
                                    const struct __gbt1_entry *__entry) {
-  __gbt1_u32 __probe = 0, __end = __entry->__shape / 2;
+  __gbt1_u32 __probe = 0, __end = __entry->__shape >> 1;
   __gbt1_u32 __earlier_dumps =
       __entry->__shape & 1 ? 0 : __gbt1_counters(__gbt1_u32, __entry)[__end]++;
   while (__probe < __end) {

@@ -209,7 +209,7 @@ __gbt1_function long __gbt1_add_counts(long __file) {
     __gbt1_word *__from = (__gbt1_word *)((long)__start_gbt_counts + __offset);
     __gbt1_word *__to = (__gbt1_word *)(__stored + __offset);
     unsigned __left;
-    for (__left = __unit->__size / 8; __left--; ++__from, ++__to)
+    for (__left = __unit->__size >> 3; __left--; ++__from, ++__to)
       if (*__from) {
         *__to = __unit->__size & 1 ? *__to | *__from : *__to + *__from;
         *__from = 0;

@@ -34,11 +34,12 @@ __asm__(".ifndef .Lgbt1_pages\n"
 #define __gbt_size __gbt_string(__gbt_num_probes) " * 8"
 #endif
 
-/* If a unit is linked twice, both of its entries name the same counters. */
+/* Compilers for x86-64 take an array to be aligned to 16 bytes. If a unit is
+ * linked twice, both of its entries name the same counters. */
 __asm__(".ifndef .L__gbt_unit\n"
         ".set .L__gbt_unit, 1\n"
         ".pushsection gbt_counts, \"awR\", %nobits\n"
-        ".balign 8\n"
+        ".balign 16\n"
         ".weak __gbt_counters\n"
         ".hidden __gbt_counters\n"
         ".type __gbt_counters, %object\n"
