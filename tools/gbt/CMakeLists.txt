@@ -4,6 +4,7 @@ gbt_add_tool(gbt
     Command.cpp
     ImportCommand.cpp
     Main.cpp
+    MergeCommand.cpp
     ReportCommand.cpp
     ResetCommand.cpp
     ResultOptions.cpp
