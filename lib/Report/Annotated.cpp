@@ -65,6 +65,11 @@ bool Annotator::isImplied(const FileObligation &O) const {
   const ItemResult &I = O.item();
   if (Options.IsDetailed || !Options.Metrics.empty() || I.Parent == NoItem)
     return false;
+  // Nobody needs telling about `do ... while (0)` or `for (;;)`.
+  if (O.status() == Status::Constant &&
+      (isLoop(I.Model->Kind) ||
+       (O.Of != Metric::Branch && O.Of != Metric::Conditional)))
+    return true;
   const ItemResult &Parent = O.Function->Items[I.Parent];
   switch (O.Wants) {
   case Event::Started:
@@ -114,8 +119,12 @@ void Annotator::addObligation(const FileObligation &O) {
 void Annotator::addDecisions(const FunctionResult &F) {
   for (const DecisionResult &D : F.Decisions) {
     const ItemResult &Root = F.Items[D.Root];
-    if (Root.At.File == File.File &&
-        (Options.IsDetailed || (D.Terms.size() > 1 && hasStarted(Root))))
+    // Remarks tell all about one term, unless its values lie in different forms.
+    bool IsTelling = D.Terms.size() > 1
+                         ? hasStarted(Root)
+                         : !D.Pairs.front() && Root.Counts[Counter::True] &&
+                               Root.Counts[Counter::False];
+    if (Root.At.File == File.File && (Options.IsDetailed || IsTelling))
       Notes[Root.At.end().Line].Decisions.emplace_back(&F, &D);
   }
 }

@@ -57,16 +57,18 @@ static const ItemResult &chooserOf(const FileObligation &O) {
 }
 
 static void writeBranches(raw_ostream &OS, const FileResult &File) {
-  std::map<uint32_t, llvm::MapVector<const ItemResult *, SmallVector<uint64_t>>>
-      ByLine;
+  // In the order of the items, which puts an implicit default last.
+  using Branches = std::map<std::pair<ItemIndex, Event>, uint64_t>;
+  std::map<uint32_t, llvm::MapVector<const ItemResult *, Branches>> ByLine;
   for (const FileObligation &O : obligations(File, Metric::Branch)) {
     const ItemResult &Chooser = chooserOf(O);
-    ByLine[Chooser.At.begin().Line][&Chooser].push_back(O.Count);
+    ByLine[Chooser.At.begin().Line][&Chooser][{O.Item, O.Wants}] = O.Count;
   }
   for (const auto &[Line, Choosers] : ByLine) {
     for (auto [Block, Entry] : llvm::enumerate(Choosers)) {
       const auto &[Chooser, Counts] = Entry;
-      for (auto [Branch, Count] : llvm::enumerate(Counts)) {
+      for (auto [Branch, Count] :
+           llvm::enumerate(llvm::make_second_range(Counts))) {
         OS << "BRDA:" << Line << ',' << Block << ',' << Branch << ',';
         if (Count || Chooser->Counts[Counter::Started])
           OS << Count << '\n';

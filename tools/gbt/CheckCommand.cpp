@@ -68,7 +68,6 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   const Results &R = Loaded->Coverage;
   printRemainingCaveats(R);
   const Verdict V = judge(R, G);
-  enableColorOnTerminal();
   if (Error E =
           writeOutput("-", [&](raw_ostream &OS) { writeVerdict(OS, R, V); }))
     return E;

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Command.h"
+#include "gbt/Support/Spelling.h"
 #include "gbt/Support/Version.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
 
@@ -28,10 +30,43 @@ std::optional<std::vector<std::string>> CommandLine::takeTrailing() {
   return Trailing;
 }
 
+static std::string spell(const cl::Option &O) {
+  return (O.ArgStr.size() == 1 ? "-" : "--") + O.ArgStr.str();
+}
+
+/// Finds the usual mistakes before LLVM's parser does, whose messages speak of
+/// groups of options and suggest names that are far off.
+static Error checkOptions(ArrayRef<const char *> Arguments) {
+  const llvm::StringMap<cl::Option *> &Options = cl::getRegisteredOptions();
+  while (!Arguments.empty()) {
+    StringRef Argument = Arguments.front();
+    Arguments = Arguments.drop_front();
+    if (!Argument.starts_with("-") || Argument == "-")
+      continue;
+    StringRef Spelled = Argument.split('=').first;
+    const cl::Option *O = Options.lookup(Spelled.ltrim('-'));
+    if (!O) {
+      std::vector<std::string> Known = {"--help"};
+      for (const auto &[Name, Other] : Options)
+        if (Other->getOptionHiddenFlag() == cl::NotHidden)
+          Known.push_back(spell(*Other));
+      llvm::sort(Known);
+      return unknownName("option", Spelled,
+                         llvm::to_vector_of<StringRef>(Known));
+    }
+    if (O->getValueExpectedFlag() == cl::ValueRequired && Spelled == Argument) {
+      if (Arguments.empty())
+        return llvm::createStringError("'" + Spelled + "' needs a value");
+      Arguments = Arguments.drop_front();
+    }
+  }
+  return Error::success();
+}
+
 std::optional<ExitStatus> CommandLine::parse() {
-  for (StringRef Argument : Arguments) {
-    if (Argument == "--")
-      break;
+  ArrayRef<const char *> Leading =
+      Arguments.take_until([](StringRef Argument) { return Argument == "--"; });
+  for (StringRef Argument : Leading) {
     if (Argument == "--help" || Argument == "-h") {
       printHelp();
       return Success;
@@ -40,6 +75,10 @@ std::optional<ExitStatus> CommandLine::parse() {
       printVersion();
       return Success;
     }
+  }
+  if (Error E = checkOptions(Leading)) {
+    printError(llvm::toString(std::move(E)));
+    return BadInput;
   }
   std::string Program = ("gbt " + Chosen.Name).str();
   SmallVector<const char *> Argv = {Program.c_str()};
@@ -61,10 +100,6 @@ static void printWrapped(StringRef Text, unsigned Indent) {
     Text = Text.drop_front(Break + 1);
   }
   llvm::outs() << Text << '\n';
-}
-
-static std::string spell(const cl::Option &O) {
-  return (O.ArgStr.size() == 1 ? "-" : "--") + O.ArgStr.str();
 }
 
 void CommandLine::printHelp() const {
@@ -110,6 +145,8 @@ void printNote(const Twine &Message, StringRef Where) {
 /// Runs \p Write, and takes over any error, which the stream would make fatal.
 static Error writeChecked(llvm::raw_fd_ostream &OS,
                           llvm::function_ref<void(raw_ostream &)> Write) {
+  OS.enable_colors(OS.has_colors() &&
+                   llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
   Write(OS);
   OS.flush();
   std::error_code Code = OS.error();

@@ -76,7 +76,8 @@ void printError(const Twine &Message, StringRef Where = "gbt");
 void printWarning(const Twine &Message, StringRef Where = "gbt");
 void printNote(const Twine &Message, StringRef Where = "gbt");
 
-/// Writes the file \p Path whole or not at all; "-" is standard output.
+/// Writes the file \p Path whole or not at all; "-" is standard output. The
+/// stream has colours enabled only on a terminal.
 Error writeOutput(StringRef Path,
                   llvm::function_ref<void(raw_ostream &)> Write);
 

@@ -40,7 +40,6 @@ static Expected<ExitStatus> run(CommandLine &Line) {
 
   if (!Format->StatesCaveats)
     printRemainingCaveats(Loaded->Coverage);
-  enableColorOnTerminal();
   if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
         Format->Write(OS, Loaded->Coverage, {*Metrics, Functions, Items});
       }))

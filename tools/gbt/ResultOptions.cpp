@@ -3,7 +3,6 @@
 #include "ResultOptions.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Wording.h"
-#include "llvm/Support/Process.h"
 
 namespace gbt {
 
@@ -68,12 +67,6 @@ void printRemainingCaveats(const Results &R) {
     else if (C.At.Line)
       printNote(printable(C.Message), location(C));
   }
-}
-
-void enableColorOnTerminal() {
-  llvm::outs().enable_colors(
-      llvm::outs().has_colors() &&
-      llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
 }
 
 } // namespace gbt

@@ -63,9 +63,6 @@ Expected<std::vector<Metric>> parseMetrics(ArrayRef<std::string> Names);
 /// Prints the caveats that ResultFlags::load leaves to the report.
 void printRemainingCaveats(const Results &R);
 
-/// Colours standard output if it is a terminal, unless $NO_COLOR is set.
-void enableColorOnTerminal();
-
 } // namespace gbt
 
 #endif // GBT_TOOLS_GBT_RESULTOPTIONS_H

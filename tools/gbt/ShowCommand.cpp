@@ -33,7 +33,6 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     printRemainingCaveats(R);
     return BadInput;
   }
-  enableColorOnTerminal();
   if (Error E = writeOutput("-", [&](raw_ostream &OS) {
         for (const FileResult &Shown : R.Files)
           writeAnnotated(OS, R, Shown,
