@@ -3,7 +3,8 @@
 // RUN: %gbt-instrument %gcc %s -o p 2>&1 | count 0
 // RUN: not --crash ./p 2> probed && not --crash ./p 1 2>> probed
 // RUN: diff plain probed
-// RUN: %gbt report --root %S --format lcov | FileCheck %s
+// RUN: %gbt report --root %S --format json | FileCheck %s
+// CHECK: "condition":{"covered":5,"total":8}
 
 #include <assert.h>
 #include <stddef.h>
@@ -11,7 +12,6 @@
 #define VERIFY(c) assert(c)
 
 int main(int argc, char **argv) {
-  // CHECK: BRDA:[[#@LINE+1]],
   assert(argc>1   && argv[1] != NULL);
   VERIFY(argc == 1 ||
          argv[1] == NULL);

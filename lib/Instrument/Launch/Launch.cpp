@@ -45,6 +45,7 @@ private:
     return wordsOf(Line.Arguments, Kinds);
   }
   Words stage() const { return Line.last(Stage) ? flags(Stage) : Words{"-c"}; }
+  Words quiet() const { return IsClang ? Words{"-w", "-Qunused-arguments"} : Words{"-w"}; }
   Words dependencyFlags(StringRef Source) const;
 
   Expected<CommandResult> call(const Words &Arguments, Command How);
@@ -113,10 +114,10 @@ static Expected<std::string> outputOf(Expected<CommandResult> Result) {
 
 Expected<std::string> Launcher::preprocess(const Words &Arguments,
                                            std::optional<std::string> Input) {
-  // The current folder in the text would keep caches from sharing the object.
-  Words Quiet = {"-E", "-w", "-fno-working-directory"};
+  // gcc would note the current folder, and keep caches from sharing the object.
+  Words Mode = IsClang ? Words{"-E"} : Words{"-E", "-fno-working-directory"};
   return outputOf(
-      call(flags({Preprocessor, SystemSearch, Other}) + Quiet + Arguments,
+      call(flags({Preprocessor, SystemSearch, Other}) + quiet() + Mode + Arguments,
            {.Input = std::move(Input),
             .CapturesOutput = true,
             .CapturesErrors = true}));
@@ -132,7 +133,7 @@ Error Launcher::compilePreprocessed(const CompileCommand &Compile,
       Scratch.write(path::stem(Compile.File) + Extension, Text);
   if (!File)
     return File.takeError();
-  Words Arguments = flags(Other) + stage() + Destination + Words{"-w"};
+  Words Arguments = flags(Other) + stage() + Destination + quiet();
   // distcc does not distribute a command with -x, so avoid it where possible.
   if (!Compile.isCXX() && path::filename(Line.Compiler).contains("++"))
     Arguments = Arguments + Words{"-x", "cpp-output"};
@@ -254,7 +255,7 @@ Expected<int> Launcher::compile(const Argument &Source,
   if (Failure.empty())
     return 0;
   if (errorToBool(compileWithFailure(Compile, Failure, Destination))) {
-    Status = callOpenly(Original + Destination + Words{"-w"}, Compile.Text);
+    Status = callOpenly(Original + Destination + quiet(), Compile.Text);
     if (!Status || *Status != 0)
       return Status;
     Failure += "; reports will not list it";
