@@ -91,10 +91,12 @@ __gbt_inline __gbt_type __gbt_keep(unsigned __gbt_probe,
 
 /* Three ways to count a probe once the operand of `return` has succeeded. */
 
+/* The cast prefers the copy constructor to any constructor template. */
 template <class __gbt_type>
 __gbt_inline __gbt_type __gbt_after(unsigned __gbt_probe,
                                     __gbt_type __gbt_value) {
-  return (void)__gbt_hit(__gbt_probe), __gbt_value;
+  return (void)__gbt_hit(__gbt_probe),
+         static_cast<const __gbt_type &>(__gbt_value);
 }
 
 #if __cplusplus >= 201103L
