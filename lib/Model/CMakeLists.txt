@@ -5,6 +5,7 @@ gbt_add_library(Model
     Decision.cpp
     Equations.cpp
     Item.cpp
+    Net.cpp
     Serialization.cpp
     Source.cpp
     VectorNumbering.cpp

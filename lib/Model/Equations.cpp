@@ -249,7 +249,8 @@ void Checker::checkLoop() {
   } else {
     require("started(condition)", count(Condition, Started), EqualOrLost,
             "normal(body) + continues", Again);
-    require("started(body)", count(Body, Started), Equal,
+    require("started(body)", count(Body, Started),
+            child(Role::SubExpression) == NoItem ? Equal : EqualOrLost,
             "started + true(condition)", own(Started) + seen(Condition, true));
     require("zero", own(Zero), Equal, "0", 0);
   }

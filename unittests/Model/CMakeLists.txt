@@ -1,5 +1,7 @@
 gbt_add_unittest(Model
   SOURCES
+    CountersTest.cpp
     DecisionTest.cpp
+    NetTest.cpp
     SerializationTest.cpp
   USES gbtModel)
