@@ -36,18 +36,18 @@ struct OptionGroup {
 /// The options that need telling apart, and those whose value could be taken
 /// for an input. The first match counts.
 static constexpr OptionGroup OptionGroups[] = {
-    {Stage, Flag, "-c -S --compile --assemble --precompile"},
+    {Stage, Flag, "-c -S --compile --assemble"},
     {NoCode, Flag,
      "-E -M -MM -### -fsyntax-only --preprocess --version --analyze -emit-ast "
      "-dumpversion -dumpfullversion -dumpmachine -dumpspecs -cc1 -cc1as "
-     "-fmodule-only --target-help"},
+     "-fmodule-only --precompile --target-help"},
     {NoCode, Joined, "--help -print- --print- -fmodule-header"},
     {SideOutput, Flag, "-MD -MMD -MP -MG -MV -H -v --verbose -ftime-report"},
     {SideOutput, Either, "-MF -MT -MQ -MJ"},
     {SideOutput, Separate, "--serialize-diagnostics -aux-info"},
     {SideOutput, Joined,
      "-Wp,-M -save-temps --save-temps -fdiagnostics- -fcolor-diagnostics "
-     "-fdeps- -fmessage-length="},
+     "-fdeps- -fmodule-output -fmessage-length="},
     {ForcedInclude, Separate, "-include-pch --include"},
     {ForcedInclude, Either, "-include --include="},
     {Linker, Separate, "-Xlinker -e -u -z -rpath -framework"},

@@ -14,7 +14,7 @@
 // CHECK: {{^}}int f(int a, va_list list) {
 int f(int a, va_list list) {
   // CHECK: {{^ *}}if ({{.*}}va_arg(list, char *) != NULL
-  // CHECK-SAME: fputs("va_arg(list, char *) != NULL", stderr),{{.*}} errno = EINVAL
+  // CHECK-SAME: fputs("va_arg(list, char *) != NULL", stderr),{{.*}}errno = EINVAL
   REQUIRE(va_arg(list, char *) != NULL);
   // CHECK: {{^ *}}return SQUARE(a) + LIMIT;
   return SQUARE(a) + LIMIT;

@@ -24,6 +24,9 @@ enum class Guarding : uint8_t {
   Everywhere,
 };
 
+/// The file that debuggers and assemblers take the prelude to be in.
+inline constexpr llvm::StringLiteral PreludeName = "<gbt>";
+
 struct RewriteOptions {
   InstrumentOptions Instrument;
   Guarding Guards = Guarding::Everywhere;

@@ -19,6 +19,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace gbt;
 namespace path = llvm::sys::path;
@@ -45,8 +46,10 @@ private:
     return wordsOf(Line.Arguments, Kinds);
   }
   Words stage() const { return Line.last(Stage) ? flags(Stage) : Words{"-c"}; }
-  Words quiet() const { return IsClang ? Words{"-w", "-Qunused-arguments"} : Words{"-w"}; }
-  Words dependencyFlags(StringRef Source) const;
+  Words quiet() const {
+    return IsClang ? Words{"-w", "-Qunused-arguments"} : Words{"-w"};
+  }
+  Words sideOutputFlags(StringRef Source) const;
 
   Expected<CommandResult> call(const Words &Arguments, Command How);
   Expected<int> callOpenly(const Words &Arguments,
@@ -116,18 +119,18 @@ Expected<std::string> Launcher::preprocess(const Words &Arguments,
                                            std::optional<std::string> Input) {
   // gcc would note the current folder, and keep caches from sharing the object.
   Words Mode = IsClang ? Words{"-E"} : Words{"-E", "-fno-working-directory"};
-  return outputOf(
-      call(flags({Preprocessor, SystemSearch, Other}) + quiet() + Mode + Arguments,
-           {.Input = std::move(Input),
-            .CapturesOutput = true,
-            .CapturesErrors = true}));
+  return outputOf(call(flags({Preprocessor, SystemSearch, Other}) + quiet() +
+                           Mode + Arguments,
+                       {.Input = std::move(Input),
+                        .CapturesOutput = true,
+                        .CapturesErrors = true}));
 }
 
 Error Launcher::compilePreprocessed(const CompileCommand &Compile,
                                     StringRef Text, const Words &Destination) {
-  StringRef Extension = Compile.Language == "c++-module" ? ".iim"
-                        : Compile.isCXX()                ? ".ii"
-                                                         : ".i";
+  // As a module, Clang would compile it by way of an interface file, which
+  // drops the counters. So importers read the interface of the original.
+  StringRef Extension = Compile.isCXX() ? ".ii" : ".i";
   // The stem gives the output its default name.
   Expected<std::string> File =
       Scratch.write(path::stem(Compile.File) + Extension, Text);
@@ -137,9 +140,7 @@ Error Launcher::compilePreprocessed(const CompileCommand &Compile,
   // distcc does not distribute a command with -x, so avoid it where possible.
   if (!Compile.isCXX() && path::filename(Line.Compiler).contains("++"))
     Arguments = Arguments + Words{"-x", "cpp-output"};
-  // A module's importers would otherwise look for the temporary file.
-  if (Compile.Language == "c++-module")
-    Arguments = Arguments + Words{"-Xclang", "-fmodules-embed-all-files"};
+
   return outputOf(call(Arguments + Words{*File},
                        {.Words = Line.Wrappers, .CapturesErrors = true}))
       .takeError();
@@ -188,12 +189,14 @@ Error Launcher::compileWithFailure(const CompileCommand &Compile,
   if (!Model)
     return Model.takeError();
   // Nothing calls the prelude, so it can go last, where even a module takes it.
-  return compilePreprocessed(Compile, *Original + "\n" + *Model, Destination);
+  return compilePreprocessed(
+      Compile, *Original + "\n# 1 " + quote(PreludeName) + "\n" + *Model,
+      Destination);
 }
 
-/// The flags that keep a dependency file as the user's command would have it,
-/// when the object is written elsewhere.
-Words Launcher::dependencyFlags(StringRef Source) const {
+/// The flags that keep dependency and module files as the user's command would
+/// have them, when the object is written elsewhere.
+Words Launcher::sideOutputFlags(StringRef Source) const {
   auto Has = [&](ArrayRef<StringRef> Prefixes) {
     return llvm::any_of(Line.Arguments, [&](const Argument &A) {
       return llvm::any_of(Prefixes,
@@ -202,17 +205,22 @@ Words Launcher::dependencyFlags(StringRef Source) const {
   };
   const Argument *Named = Line.last(Output);
   std::string Target = Named ? Named->Value : path::stem(Source).str() + ".o";
-  llvm::SmallString<128> File(Target);
-  path::replace_extension(File, "d");
+  auto Beside = [&](StringRef Extension) {
+    llvm::SmallString<128> File(Target);
+    path::replace_extension(File, Extension);
+    return File.str().str();
+  };
 
   bool IsByDriver = Has({"-MD", "-MMD"});
   Words Flags;
   if (IsByDriver && !Has({"-MF"}))
-    Flags = {"-MF", File.str().str()};
+    Flags = {"-MF", Beside("d")};
   // gcc's preprocessor, when asked directly, ignores the name of the object.
   if ((IsByDriver || (IsClang && Has({"-Wp,-MD", "-Wp,-MMD"}))) &&
       !Has({"-MT", "-MQ"}))
     Flags = Flags + Words{"-MQ", Target};
+  if (Has({"-fmodule-output"}) && !Has({"-fmodule-output="}))
+    Flags.push_back("-fmodule-output=" + Beside("pcm"));
   return Flags;
 }
 
@@ -242,7 +250,7 @@ Expected<int> Launcher::compile(const Argument &Source,
   Words Original =
       flags({SideOutput, ForcedInclude, Preprocessor, SystemSearch, Other}) +
       (Line.last(Stage) ? flags(Linker) : Words()) + stage() +
-      inputWords(Source, Line.last(Language)) + dependencyFlags(Compile.File);
+      inputWords(Source, Line.last(Language)) + sideOutputFlags(Compile.File);
   // A plain object must never stand where make would take it for finished.
   Expected<int> Status = callOpenly(
       Original + Words{"-o", Scratch.newPath(path::stem(Compile.File) + ".o")},
@@ -314,8 +322,13 @@ Expected<int> gbt::launchCompiler(ArrayRef<std::string> Given,
   Expected<CommandLine> Line = parseCommandLine(Given);
   if (!Line)
     return Line.takeError();
-  if (!generatesCode(*Line))
+  if (!generatesCode(*Line)) {
+    if (llvm::is_contained(wordsOf(Line->Arguments, NoCode), "--precompile"))
+      llvm::WithColor::warning(llvm::errs(), "gbt")
+          << "a module that is compiled with --precompile is not measured; use "
+             "-c -fmodule-output\n";
     return replaceProcess(Given);
+  }
   Expected<std::unique_ptr<ScratchFolder>> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();

@@ -313,7 +313,7 @@ Expected<RewrittenSource> Rewriter::rewrite(const Plan &Probes) {
   std::string Text =
       moduleOpening(Files.at(Main), PP.getLangOpts().CPlusPlusModules);
   Text += QuietHeader.drop_front(QuietHeader.find("\n#") + 1);
-  Text += Probes.Prelude + "\n";
+  Text += "#line 1 " + quote(PreludeName) + "\n" + Probes.Prelude + "\n";
   for (const Inclusion &Forced : Recorded.Files.at(Predefines).Inclusions)
     Text += *replacementOf(Forced, nullptr);
   Text += finish(Main);
