@@ -46,6 +46,7 @@ SUBSTITUTIONS: dict[str, list[str | Path]] = {
     "python": [sys.executable],
     "measure": [sys.executable, "-m", "harness.measure"],
     "exits": [checkout / "test/Inputs/exits"],
+    "calls": [checkout / "test/Inputs/calls"],
     "checkout": [checkout],
     "build": [build],
 }
