@@ -10,6 +10,7 @@ project(gbt VERSION 0.1.0 LANGUAGES C CXX
 
 set(GBT_LLVM_VERSION 19 CACHE STRING "Major version of LLVM and Clang")
 option(GBT_WERROR "Treat compiler warnings as errors" OFF)
+option(GBT_BUILD_FUZZERS "Build the libFuzzer targets, under sanitizers" OFF)
 option(GBT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -29,6 +30,12 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Dependencies)
 include(AddGbt)
+
+if(GBT_BUILD_FUZZERS)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined
+                      -fno-sanitize-recover=all -UNDEBUG)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 add_subdirectory(lib)
 add_subdirectory(tools)
