@@ -11,6 +11,7 @@ if(NOT LLVM_VERSION_MAJOR EQUAL GBT_LLVM_VERSION)
 endif()
 find_library(GBT_CLANG_LIBRARY clang-cpp REQUIRED
              PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
+find_package(pugixml REQUIRED CONFIG)
 
 add_library(gbt::LLVM INTERFACE IMPORTED)
 target_include_directories(gbt::LLVM INTERFACE ${LLVM_INCLUDE_DIRS})

@@ -4,9 +4,14 @@ gbt_add_library(Report
     DecisionTable.cpp
     JSON.cpp
     Lcov.cpp
+    ModelDOT.cpp
+    ModelJSON.cpp
+    ModelListing.cpp
+    ModelPNML.cpp
+    ModelRPR.cpp
     Report.cpp
     Terminal.cpp
     Text.cpp
     Verdict.cpp
     Wording.cpp
-  USES gbtCoverage)
+  USES gbtCoverage pugixml::pugixml)

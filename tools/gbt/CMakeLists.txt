@@ -5,6 +5,8 @@ gbt_add_tool(gbt
     ImportCommand.cpp
     Main.cpp
     MergeCommand.cpp
+    ModelCommand.cpp
+    ModelSource.cpp
     ReportCommand.cpp
     ResetCommand.cpp
     ResultOptions.cpp
