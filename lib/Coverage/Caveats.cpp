@@ -48,12 +48,13 @@ static void addUnitCaveats(Results &R, Selector &Select) {
        llvm::concat<const MatchedUnit>(R.Units.Fresh, R.Units.Stale)) {
     const std::string &Failure = U.Recorded->Model.Failure;
     const FileName &Main = *U.Sources.front().Name;
-    if (!Failure.empty() &&
-        (Select.selectsFile(Main) || llvm::any_of(U.Sources, IsLost)))
-      R.Caveats.insert({Kind::Uninstrumented,
-                        Main.Path,
-                        {},
-                        "compiled without probes: " + Failure});
+    if (Failure.empty() ||
+        !(Select.selectsFile(Main) || llvm::any_of(U.Sources, IsLost)))
+      continue;
+    std::string Message = "compiled without probes: " + Failure;
+    if (Measured.contains(&Main))
+      Message += "; if a later build has replaced that one, run 'gbt reset'";
+    R.Caveats.insert({Kind::Uninstrumented, Main.Path, {}, Message});
   }
 
   for (const MatchedUnit &U : R.Units.Fresh) {

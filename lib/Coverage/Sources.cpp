@@ -66,6 +66,12 @@ static MatchedSource matchFile(const LocatedUnit &U, size_t Index) {
   else if (U.Recorded->Texts.empty())
     Result.File = File.onDisk();
 
+  // A unit that failed early never learnt its tokens. It stands as long as its
+  // file does.
+  if (!U.Recorded->Model.Failure.empty() && !Compiled.CodeHash) {
+    Result.HasChanged = !Result.File && File.name().IsUnderRoot;
+    return Result;
+  }
   if (!Result.File) {
     // Generated headers and other people's code are often absent from the
     // machine that makes the report.
@@ -90,7 +96,8 @@ static void dropReplaced(MatchedUnits &Units) {
   };
   llvm::DenseMap<std::pair<const FileName *, StringRef>, bool> FreshHasRun;
   for (const MatchedUnit &U : Units.Fresh)
-    FreshHasRun[KeyOf(U)] |= hasRun(U);
+    if (U.Recorded->Model.Failure.empty())
+      FreshHasRun[KeyOf(U)] |= hasRun(U);
   llvm::erase_if(Units.Stale, [&](const MatchedUnit &U) {
     auto Fresh = FreshHasRun.find(KeyOf(U));
     if (Fresh != FreshHasRun.end())

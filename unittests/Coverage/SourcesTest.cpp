@@ -112,6 +112,12 @@ TEST_F(Sources, RebuiltUnitSilencesTheNoteOnceItHasRun) {
   EXPECT_EQ(outcome(), "a.c changed:a.c");
 }
 
+TEST_F(Sources, FailedUnitNeedsNoHash) {
+  write("/root/a.c", "a");
+  Units.push_back({{.Sources = {{Top + "/ci/a.c"}}, .Failure = "too deep"}});
+  EXPECT_EQ(outcome(), "a.c");
+}
+
 TEST_F(Sources, PlaceBeyondTheFileIsAChange) {
   write("/root/a.c", "a");
   compile({{"/root/a.c", "a"}}).Model.Functions[0].At.Last = 1;
