@@ -4,10 +4,17 @@ This writes the source.
 
 RUN: %python %s 1 > one.c
 RUN: %measure one.c
+RUN: %gbt report plugin 2>&1 | FileCheck %s
 RUN: %python %s 2 > two.cpp
 RUN: %measure two.cpp
 RUN: %python %s 3 > three.c
 RUN: %measure three.c --option mode=hit --only-totals
+
+The report owns up to the decisions whose vectors outgrow the table.
+
+CHECK-COUNT-2: one.c:{{.*}}: MC/DC is not measured
+CHECK-COUNT-2: one.c:{{.*}}: MC/DC and term coverage are not measured
+CHECK-NOT: not measured
 """
 
 import sys
@@ -29,7 +36,7 @@ from oracle.decisions import (
     subscripts,
 )
 
-METRICS = ["branch", "decision", "conditional", "condition", "term"]
+METRICS = ["branch", "decision", "conditional", "condition", "term", "mcdc"]
 # A statement, and the metrics that count the decision's two outcomes there.
 USES: list[tuple[str, list[str]]] = [
     ("if ({}) return 1; else return 0;", ["branch", "decision"]),
@@ -38,26 +45,27 @@ USES: list[tuple[str, list[str]]] = [
 ]
 
 
-def expressions(random: Random) -> Iterator[tuple[Expression, bool]]:
-    """Each with whether its vectors fit the table."""
+def expressions(random: Random) -> Iterator[tuple[Expression, list[str]]]:
+    """Each with the metrics that stay uncovered, for want of its vectors."""
     for _ in range(60):
-        yield random_expression(random, random.randint(1, 12)), True
-        yield random_expression(random, random.randint(1, 9), OPERATORS), True
+        yield random_expression(random, random.randint(1, 12)), []
+        yield random_expression(random, random.randint(1, 9), OPERATORS), []
 
     def terms(count: int) -> list[Term]:
         return [Term(random.random() < 0.25) for _ in range(count)]
 
-    yield chain("&&", terms(256)), True
-    yield chain("||", terms(256)), True
-    yield chain("&", terms(40)), False
-    yield chain("&&", [chain("||", terms(2)) for _ in range(128)]), False
-    yield random_expression(random, 256, OPERATORS), False
+    yield chain("&&", terms(256)), []
+    yield chain("||", terms(256)), []
+    yield random_expression(random, 256), ["mcdc"]
+    yield chain("&&", [chain("||", terms(2)) for _ in range(128)]), ["mcdc"]
+    yield chain("&", terms(40)), ["mcdc", "term"]
+    yield random_expression(random, 256, OPERATORS), ["mcdc", "term"]
 
 
 random = Random(int(sys.argv[1]))
 print("#include <stdbool.h>\n#include <stdio.h>\n")
 calls = []
-for number, (root, fits) in enumerate(expressions(random)):
+for number, (root, unmeasured) in enumerate(expressions(random)):
     decision = Decision(root)
     inputs = random_inputs(random, root, random.randint(1, 10))
     for values in inputs:
@@ -66,9 +74,14 @@ for number, (root, fits) in enumerate(expressions(random)):
 
     # A lone term is a decision only where it controls something.
     use, controls = random.choice(USES[: 2 + isinstance(root, Compound)])
-    obligations = list(decision.obligations(controls))
+    obligations = [
+        (metric, is_met and metric not in unmeasured)
+        for metric, is_met in decision.obligations(controls)
+    ]
+    if "term" in unmeasured:
+        decision.effective.clear()
     print(f"static int d{number}(const bool *v) {{")
-    print(f"  // FUNCTION: {figures(obligations, METRICS + ['mcdc'] * fits)}")
+    print(f"  // FUNCTION: {figures(obligations, METRICS)}")
     print(f"  {use.format(spell(root, subscripts(root)))}")
     print(f"  // COUNTS: {'; '.join(decision.counts())}\n}}")
 print(driver(calls))

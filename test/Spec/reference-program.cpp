@@ -17,7 +17,7 @@
 int main(int, char **Argv) {
   int a = atoi(Argv[1]), b = atoi(Argv[2]);
 
-  if (a == 42) // COUNTS: then started=1; else started=0
+  if (a == 42) // COUNTS: else started=0
     print("1");
 
   if (a == 42)

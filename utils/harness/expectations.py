@@ -97,7 +97,7 @@ def check_one(expected: Expectation, report: Json, path: str) -> Iterator[str]:
         items = [i for f in in_file for i in f["items"]]
         items = [i for i in items if i["line"] == expected.line]
         if faults := list(check_items(expected.text, items)):
-            has = "".join(f"\n    {describe(item)}" for item in items)
+            has = "".join(f"\n    {describe(item)}" for item in items[:20])
             yield f"{'; '.join(faults)}; the line has:{has or ' no item'}"
 
 
