@@ -77,5 +77,7 @@ OPTIONAL_TOOLS = [
 config.available_features.update(
     tool for tool in OPTIONAL_TOOLS if shutil.which(tool, path=path)
 )
+if (llvm_bin.parent / "lib/libomp.so").exists():
+    config.available_features.add("libomp")
 if os.geteuid() == 0:
     config.available_features.add("root")

@@ -28,6 +28,8 @@ struct Lowering::BooleanNode {
   bool IsConstant = false;
   /// The compiler must see it as it is, although it is no constant.
   bool IsFragile = false;
+  /// The language evaluates it at compile time.
+  bool IsManifest = false;
 
   bool canShow(bool Value) const { return CanBe[Value != IsNegated]; }
 };
@@ -74,15 +76,20 @@ std::optional<ItemKind> Lowering::logicalKind(const Expr *E) const {
   return Operator == OO_AmpAmp ? ItemKind::AndThen : ItemKind::OrElse;
 }
 
-/// Such a test guards code that compiles only where the optimiser folds it.
-static bool asksForConstant(const Expr *E) {
+/// Whether a call around \p E could change what the compiler makes of it. A test
+/// for a constant guards code that compiles only where it is folded, and gcc
+/// suspends a coroutine ahead of a call even for an operand that is skipped.
+static bool isFragile(const Expr *E, const FunctionDecl &Owner) {
   const auto *Call = dyn_cast<CallExpr>(E);
-  return Call && Call->getBuiltinCallee() == Builtin::BI__builtin_constant_p;
+  if (Call && Call->getBuiltinCallee() == Builtin::BI__builtin_constant_p)
+    return true;
+  return Owner.getBody() != writtenBody(Owner) && suspends(E);
 }
 
 Lowering::BooleanNode Lowering::makeTerm(const Expr *E, bool IsManifest) const {
   BooleanNode Term{ItemKind::Term, E, written(E)};
-  Term.IsFragile = IsManifest || asksForConstant(Term.Inner);
+  Term.IsFragile = IsManifest || isFragile(Term.Inner, Owner);
+  Term.IsManifest = IsManifest;
   SmallVector<const Expr *, 1> All = Instances.of(E);
   std::array<bool, 2> Seen = {false, false};
   for (const Expr *Instance : All) {
@@ -165,7 +172,7 @@ bool Lowering::addBoolean(const BooleanNode *&Next, Role Is, ItemIndex Parent,
     if (Result.Failure.empty())
       item(Index).Text = Places.textIfHidden(First, Last);
     // The conversion to bool may be a call.
-    MayFail = !Node.IsConstant &&
+    MayFail = !Node.IsConstant && !Node.IsManifest &&
               (lowerParts(Node.Inner, Role::SubExpression, Index) ||
                Node.Inner->getType()->isRecordType());
     site(Index).MayFail = MayFail;
@@ -235,8 +242,13 @@ ItemIndex Lowering::addStandInTerm(ItemIndex Parent, TokenIndex First,
 /// at compile time only, and is no item.
 bool Lowering::lowerValue(const Expr *E, Role Is, ItemIndex Parent) {
   BooleanTree Tree = split(E, /*IsManifest=*/false);
-  if (Tree.front().IsConstant || Tree.front().IsFragile)
+  if (Tree.front().IsConstant)
     return mayFail(E);
+  if (Tree.front().IsFragile) {
+    omit(tokenAt(E->getBeginLoc()), tokenAt(E->getEndLoc()),
+         "probes on these terms would change the expression");
+    return lowerPartsOfChildren(written(E), Is, Parent);
+  }
   return addDecision(Tree, Is, Parent);
 }
 
@@ -258,16 +270,19 @@ bool Lowering::lowerConditional(const AbstractConditionalOperator &Conditional,
   BooleanTree Tree = Elvis ? BooleanTree{makeTerm(Condition, false)}
                            : split(Condition, /*IsManifest=*/false);
   const BooleanNode &Root = Tree.front();
-  bool IsDependent = Conditional.isInstantiationDependent();
-  if (Root.IsConstant && (IsDependent ? !AST.getLangOpts().CPlusPlus11
-                                      : Conditional.isEvaluatable(AST)))
+  auto IsFolded = [&](const Expr *E) { return E->isEvaluatable(AST); };
+  // Before C++11, even a helper that passes a constant on would spoil it.
+  if (Root.IsConstant &&
+      (AST.getLangOpts().CPlusPlus11
+           ? llvm::all_of(Instances.of(&Conditional), IsFolded)
+           : llvm::any_of(Instances.of(&Conditional), IsFolded)))
     return false;
 
   bool IsVector = llvm::any_of(Instances.of(Condition), [](const Expr *E) {
     return E->getType()->isVectorType();
   });
   if (Root.IsFragile || IsVector ||
-      (Elvis && (IsDependent || !Elvis->isPRValue() ||
+      (Elvis && (Elvis->isInstantiationDependent() || !Elvis->isPRValue() ||
                  !written(Condition)->getType()->isScalarType()))) {
     omit(tokenAt(Conditional.getQuestionLoc()),
          tokenAt(Conditional.getColonLoc()),

@@ -82,6 +82,8 @@ void Lowering::lowerBody(const Stmt &Body) {
     site(lowerBlock(&Body, Role::Body, 0)).IsScope = true;
     return;
   }
+  // These handlers also catch what members and bases throw, outside the block.
+  Result.Model.IsIrregular |= isa<CXXConstructorDecl, CXXDestructorDecl>(Owner);
   // A function-try-block has no braces of its own.
   ItemIndex Block = add(ItemKind::Block, Role::Body, 0);
   item(Block).IsImplicit = true;

@@ -227,15 +227,15 @@ static void ruleOutLoopClasses(Function &F, ArrayRef<Site> Sites) {
     bool CanRepeat = Tree.canEvaluateTo(Condition, !IsNegated);
     bool CanStop = Tree.canEvaluateTo(Condition, IsNegated);
     bool TestsFirst = Loop.Kind == ItemKind::Loop;
-    bool HasNoChoice =
-        !IsCrossed[Index] && (Sites[Index].HasFixedTrips || !CanStop);
+    bool HasNoChoice = !CanRepeat || (!IsCrossed[Index] &&
+                                      (Sites[Index].HasFixedTrips || !CanStop));
 
     if (HasNoChoice || (TestsFirst && !CanStop))
       Loop.RuledOut.insert(Counter::Zero);
-    if (HasNoChoice || (TestsFirst && !CanRepeat && !IsCrossed[Index]))
+    if (HasNoChoice) {
       Loop.RuledOut.insert(Counter::One);
-    if (HasNoChoice || !CanRepeat)
       Loop.RuledOut.insert(Counter::Many);
+    }
   }
 }
 

@@ -63,9 +63,12 @@ static AfterOperand wayFor(ReturnInstance R) {
                    !Operand->refersToBitField()
                ? AfterOperand::Reference
                : AfterOperand::Destructor;
-  return copiesUnseen(Result) && copiesUnseen(Operand->getType()) &&
-                 !Operand->isNullPointerConstant(R.From->getASTContext(),
-                                                 Expr::NPC_NeverValueDependent)
+  ASTContext &AST = R.From->getASTContext();
+  bool KeepsType =
+      Result->isRecordType()
+          ? AST.hasSameUnqualifiedType(Result, Operand->getType())
+          : !Operand->isNullPointerConstant(AST, Expr::NPC_NeverValueDependent);
+  return KeepsType && copiesUnseen(Operand->getType())
              ? AfterOperand::Copy
              : AfterOperand::Destructor;
 }
@@ -73,11 +76,8 @@ static AfterOperand wayFor(ReturnInstance R) {
 AfterOperand chooseConfirmation(const Stmt &Return, const FunctionDecl &From,
                                 const Instantiations &Instances) {
   // Destroying a suspended coroutine runs the destructors of its locals.
-  bool Suspends = anyEvaluated(&Return, [](const Stmt *S) {
-    return isa<CoroutineSuspendExpr, DependentCoawaitExpr>(S);
-  });
   if (isa<CoreturnStmt>(Return))
-    return Suspends ? AfterOperand::Impossible : AfterOperand::Destructor;
+    return suspends(&Return) ? AfterOperand::Impossible : AfterOperand::Destructor;
   if (!cast<ReturnStmt>(Return).getRetValue())
     return AfterOperand::Before;
 

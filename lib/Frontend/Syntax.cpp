@@ -140,6 +140,10 @@ bool mayFailItself(const Stmt *S) {
              ReturnStmt>(S);
 }
 
+bool suspends(const Stmt *S) {
+  return anyEvaluated(S, llvm::IsaPred<CoroutineSuspendExpr, DependentCoawaitExpr>);
+}
+
 bool neverReturns(const Stmt *S) {
   const auto *E = dyn_cast<Expr>(S);
   const auto *Call = E ? dyn_cast<CallExpr>(written(E)) : nullptr;

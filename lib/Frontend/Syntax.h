@@ -41,6 +41,9 @@ inline bool mayFail(const clang::Stmt *S) {
   return anyEvaluated(S, mayFailItself);
 }
 
+/// Whether \p S holds a co_await or co_yield.
+bool suspends(const clang::Stmt *S);
+
 /// Whether \p S is a call of a function that is declared not to return.
 bool neverReturns(const clang::Stmt *S);
 

@@ -128,7 +128,10 @@ void Uses::visitNode(const Stmt &S, Use When) {
       if (!Local || !Local->hasLocalStorage())
         Unvisited.push_back(D);
       else
-        push(Local->getInit(), Local->isConstexpr() ? Use::CompileTime : When);
+        push(Local->getInit(),
+             Local->isUsableInConstantExpressions(Local->getASTContext())
+                 ? Use::CompileTime
+                 : When);
       if (const auto *Parts = dyn_cast<DecompositionDecl>(D))
         for (const BindingDecl *Binding : Parts->bindings())
           if (const VarDecl *Holder = Binding->getHoldingVar())

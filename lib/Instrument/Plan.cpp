@@ -2,8 +2,10 @@
 
 #include "gbt/Instrument/Plan.h"
 #include "Planner.h"
+#include "gbt/Frontend/Lexer.h"
 #include "gbt/Model/Serialization.h"
 #include "gbt/Model/Verifier.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 namespace gbt {
@@ -52,6 +54,12 @@ Plan planFailure(StringRef MainFile, StringRef Reason,
                  const InstrumentOptions &Options) {
   Unit Model;
   Model.Sources = {{MainFile.str()}};
+  // The failure is forgotten once the file changes outside its #if arms.
+  if (auto Text = llvm::MemoryBuffer::getFile(MainFile)) {
+    LexedFile File = lexFile((*Text)->getBuffer().str());
+    Model.Sources.front().CodeHash = hashTokens(
+        File, liveTokens(File, [](const Directive &) { return false; }));
+  }
   Model.Failure = Reason;
   Plan Result = finishPlan(Model, {}, Options);
   Result.Failure = Reason;

@@ -25,12 +25,12 @@ static int guarded(int n) { // FUNCTION: statement 6/6, branch 3/3, mcdc 0/0
   if (ENABLE_LOG && missing()) // COUNTS: and-then false=1
     n = missing();
   while (ENABLE_LOG) // COUNTS: loop zero=1
-    missing();
-  n += ENABLE_LOG ? missing() : 1; // COUNTS: conditional started=1
+    n++;
+  n += ENABLE_LOG ? missing() : n; // COUNTS: conditional started=1
   return n;
 }
 
-static int idioms(int n) { // FUNCTION: branch 1/1, loop 2/2, statement 5/5
+static int idioms(int n) { // FUNCTION: branch 1/1, loop 0/0, statement 5/5
   TWICE(n++);
   GIVE(n);
 }

@@ -14,7 +14,7 @@ constexpr bool chain(int n) { return n > 0 && n < 9; } // FUNCTION: mcdc 1/2
 constexpr int sign(int n) { return n < 0 ? -1 : 1; } // COUNTS: term true=0 false=1
 constexpr int choose(bool b) { return b ? sign(1) : sign(-1); }
 
-// CHECK-DAG: constexpr-cxx11.cpp:[[@LINE+1]]:{{.*}}vectors
+// CHECK-DAG: constexpr-cxx11.cpp:[[@LINE+1]]:{{.*}}no place to keep its vector
 constexpr bool tree(int n) { return (n < 0 || n > 9) && n != 20; }
 
 // CHECK-DAG: constexpr-cxx11.cpp:[[@LINE+1]]:{{.*}}no room for a probe

@@ -4,6 +4,7 @@
 
 #include <coroutine>
 #include <cstdio>
+#include <initializer_list>
 
 struct Task {
   struct promise_type {
@@ -32,13 +33,14 @@ static Task count(int n) {
 
 static Task decide(bool a) {
   Answer yes{{}, true};
-  if ((a || co_await yes) && co_await yes) // COUNTS: and-then true=2
+  // A condition that can suspend is one term, known by its branches.
+  if ((a || co_await yes) && co_await yes) // COUNTS: term true=2 false=0
     throw 1;                               // COUNTS: throw abrupt=2
   co_return 0;                             // COUNTS: return started=0
 }
 
 template <typename T> Task generic(T t) {
-  co_yield t && t; // COUNTS: and-then true=1
+  co_yield t && t; // COUNTS: and-then true=1 false=1
   co_return 1;
 }
 

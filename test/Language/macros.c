@@ -28,13 +28,13 @@ GETTERS(one, two) // COUNTS: return started=1; return started=0
 #define NAME second_copy
 #include "Inputs/twice.h"
 
-static int each_use(int n) {   // FUNCTION: condition 8/12
+static int each_use(int n) {   // FUNCTION: condition 9/12
   int a = BETWEEN(n, 0, 9);    // COUNTS: term true=2 false=0; term true=1 false=1
   int b = BETWEEN(n, 20, 29);  // COUNTS: term true=1 false=1; term true=1 false=0
   return ALL(a, b);            // COUNTS: term true=1 false=1; term true=0 false=1
 }
 
-static int argument_twice(int n) { // FUNCTION: statement 4/5
+static int argument_twice(int n) { // FUNCTION: statement 3/5
   BOTH_WAYS(if (n++) return n;)    // COUNTS: then started=0; then started=1
   return 0;
 }

@@ -1,4 +1,4 @@
-// REQUIRES: openmp
+// REQUIRES: libomp
 // RUN: %measure %s -std=c11 -fopenmp --option mode=atomic
 // RUN: %gbt report plugin --root %S 2>&1 | FileCheck %s
 

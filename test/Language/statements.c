@@ -25,7 +25,7 @@ static int chain(int n) { /* FUNCTION: branch 5/6, block 6/7, empty-else 0/1 */
     r = 1;
   else if (n == 1) /* COUNTS: else started=2 normal=1; if started=2 return=1 */
     return 2;
-  else if (n == 2) /* COUNTS: if started=1 normal=1; else started=1 */
+  else if (n == 2) /* COUNTS: else started=1; if normal=1; else started=0 */
     r = 3;
   return r;
 }

@@ -37,7 +37,7 @@ template <typename T> int discarded(T t) { // FUNCTION: branch 1/1, statement 2/
     return t.size();
 }
 
-template <int N> int by_value() { // FUNCTION: branch 2/2, conditional 2/2
+template <int N> int by_value() { // FUNCTION: branch 2/2, conditional 0/0
   const int size = N > 1 ? 2 : 1;
   int array[size] = {};
   if (N > 1 && N < 5)

@@ -94,8 +94,12 @@ def check_one(expected: Expectation, report: Json, path: str) -> Iterator[str]:
         else:
             yield "no function is named on this line"
     else:
-        items = [i for f in in_file for i in f["items"]]
-        items = [i for i in items if i["line"] == expected.line]
+        items = [
+            item
+            for file, function in functions(report)
+            for item in function["items"]
+            if (item.get("path", file), item["line"]) == (path, expected.line)
+        ]
         if faults := list(check_items(expected.text, items)):
             has = "".join(f"\n    {describe(item)}" for item in items[:20])
             yield f"{'; '.join(faults)}; the line has:{has or ' no item'}"
