@@ -19,11 +19,11 @@ static bool isDataFile(StringRef Path) {
          Path.ends_with(ImportExtension);
 }
 
-static bool hasBinaryName(StringRef Path) {
+static bool mayBeBinary(StringRef Path) {
   static constexpr StringRef Extensions[] = {".a", ".axf", ".elf", ".lib",
                                              ".o", ".obj", ".out", ".so"};
   return llvm::is_contained(Extensions, path::extension(Path)) ||
-         path::filename(Path).contains(".so.");
+         path::filename(Path).contains(".so.") || fs::can_execute(Path);
 }
 
 /// Version control, and the programs with which build systems try a compiler.
@@ -81,7 +81,7 @@ void Searcher::addFile(const std::string &Path, bool IsInDataFolder) {
     add(Found.Sessions, Path);
   } else if (IsInDataFolder && !IsHidden) {
     add(Found.Others, Path);
-  } else if (hasBinaryName(Path) || fs::can_execute(Path)) {
+  } else if (mayBeBinary(Path)) {
     add(Found.Binaries, Path);
   }
 }
@@ -108,9 +108,12 @@ std::vector<std::string> Searcher::listFolder(const std::string &Folder) {
   bool IsDataFolder = HasDefaultName || llvm::any_of(Files, isDataFile);
   if (IsDataFolder)
     Found.DataFolders.push_back(Folder);
+  // With GBT_DIR set to a build folder, the other files are not foreign.
+  bool IsOnlyForData = HasDefaultName || (IsDataFolder && Folders.empty() &&
+                                          llvm::none_of(Files, mayBeBinary));
   llvm::sort(Files);
   for (const std::string &Path : Files)
-    addFile(Path, IsDataFolder);
+    addFile(Path, IsOnlyForData);
   llvm::sort(Folders);
   return Folders;
 }

@@ -11,6 +11,7 @@
  */
 
 /* clang-format off */
+__gbt_begin_directives
 
 /* The counter after the last probe's numbers the dumps. */
 #if __gbt_is_hit_only
@@ -51,4 +52,5 @@ __asm__(".ifndef .L__gbt_unit\n"
         ".popsection\n"
         ".endif");
 
+__gbt_end_directives
 /* clang-format on */

@@ -14,6 +14,7 @@
  */
 
 /* clang-format off */
+__gbt_begin_directives
 
 /* The group keeps the alignment from being repeated for each unit. */
 __asm__(".ifndef .Lgbt1_pages\n"
@@ -57,4 +58,5 @@ __asm__(".ifndef .L__gbt_unit\n"
         ".popsection\n"
         ".endif");
 
+__gbt_end_directives
 /* clang-format on */

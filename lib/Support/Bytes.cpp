@@ -14,12 +14,13 @@ namespace endian = llvm::support::endian;
 namespace zstd = llvm::compression::zstd;
 
 constexpr size_t WordSize = sizeof(uint64_t);
+constexpr size_t MaxNumberSize = 10;
 
 /// The most that Zstandard can expand: a block of 128 KiB from four bytes.
 constexpr uint64_t MaxExpansion = 32768;
 
 void ByteWriter::number(uint64_t Value) {
-  std::array<uint8_t, 10> Encoded;
+  std::array<uint8_t, MaxNumberSize> Encoded;
   unsigned Size = llvm::encodeULEB128(Value, Encoded.data());
   bytes(llvm::toStringRef(ArrayRef(Encoded.data(), Size)));
 }
@@ -38,7 +39,8 @@ uint64_t ByteReader::number(uint64_t Max) {
   unsigned Size = 0;
   const char *Fault = nullptr;
   uint64_t Value =
-      llvm::decodeULEB128(Rest.bytes_begin(), &Size, Rest.bytes_end(), &Fault);
+      llvm::decodeULEB128(Rest.bytes_begin(), &Size,
+                          Rest.take_front(MaxNumberSize).bytes_end(), &Fault);
   if (Fault || Value > Max) {
     fail();
     return 0;
