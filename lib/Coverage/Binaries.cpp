@@ -57,6 +57,10 @@ static Error readArchive(Session &S, MemoryBufferRef Buffer) {
   Error Unparsed = Error::success();
   for (const object::Archive::Child &Member : (*Archive)->children(Unparsed)) {
     auto Bytes = expectedToOptional(Member.getBuffer());
+    // LLVM trusts the size that a member states, even if the file was cut
+    // short.
+    if (Bytes && !(*Archive)->isThin())
+      Bytes = Buffer.getBuffer().substr(Member.getDataOffset(), Bytes->size());
     if (!Bytes || !isElf(*Bytes))
       continue;
     if (Error E = readElf(S, *Bytes))

@@ -35,8 +35,8 @@ extern __gbt_counter __gbt_counters[__gbt_num_probes]
     __attribute__((__visibility__("hidden")));
 #endif
 
-/* These enclose the directives. Clang drops those that a module unit has outside
- * any function, and no macro tells a module unit from other C++20. */
+/* These enclose the directives. Clang drops those that a module unit has
+ * outside any function, and no macro tells a module unit from other C++20. */
 #if defined __clang__ && defined __cpp_impl_three_way_comparison
 #define __gbt_begin_directives                                                 \
   __attribute__((__used__, __weak__, __visibility__("hidden"))) void           \

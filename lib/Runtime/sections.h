@@ -59,4 +59,4 @@ __asm__(".ifndef .L__gbt_unit\n"
         ".endif");
 
 __gbt_end_directives
-/* clang-format on */
+    /* clang-format on */
