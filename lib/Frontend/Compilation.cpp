@@ -18,7 +18,7 @@ using namespace gbt;
 static constexpr llvm::StringLiteral OwnHeaders =
     GBT_CLANG_RESOURCE_DIR "/include";
 /// Clang recurses once for each arm of an else-if chain.
-static constexpr unsigned StackSize = 1U << 30;
+static constexpr unsigned StackSize = 512U << 20;
 
 namespace {
 
@@ -81,7 +81,8 @@ private:
 
 } // namespace
 
-/// The command line for Clang's driver. \p WithMachine keeps the -m flags.
+/// The command line for Clang's driver. \p WithMachine keeps flags such as
+/// -mcpu=.
 static std::vector<std::string> driverWords(const CompileCommand &Compile,
                                             const RealCompiler *Real,
                                             bool WithMachine) {
@@ -93,7 +94,8 @@ static std::vector<std::string> driverWords(const CompileCommand &Compile,
                   A.Is == ForcedInclude || (A.Is == SystemSearch && !Real) ||
                   (A.Is == Other && !A.name().starts_with("-W") &&
                    !A.name().starts_with("-pedantic") &&
-                   (WithMachine || !A.name().starts_with("-m")));
+                   (WithMachine || !A.name().starts_with("-m") ||
+                    !A.name().contains('=')));
     if (IsUsed)
       llvm::append_range(Words, A.Words);
   }

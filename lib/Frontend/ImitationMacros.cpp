@@ -121,6 +121,11 @@ static bool holdsEverywhere(StringRef Name) {
   return Name != "_OPENMP" && Name != "_STDC_PREDEF_H";
 }
 
+/// Whether \p Name tells a part of the ABI that Clang's types must share.
+static bool tellsLayout(StringRef Name) {
+  return Name.starts_with("__SIZEOF_") || Name == "__BYTE_ORDER__";
+}
+
 /// Whether the macros of Clang's own headers expand to \p Name, which must
 /// therefore stay defined where they are used.
 static bool servesOwnHeaders(StringRef Name) {
@@ -150,7 +155,10 @@ void gbt::imitateMacros(Preprocessor &PP, const CompileCommand &Compile,
     auto It = Own.find(Name);
     if ((It != Own.end() && It->second == Definition) || IsRequested(Name))
       continue;
-    if (holdsEverywhere(Name))
+    if (It != Own.end() && tellsLayout(Name))
+      Text += llvm::formatv("#error {0} is{1} for {2}, but{3} for Clang\n",
+                            Name, Definition, Real.Target, It->second);
+    else if (holdsEverywhere(Name))
       Text += llvm::formatv("#undef {0}\n#define {0}{1}\n", Name, Definition);
     else
       DefineForUser(Name, Definition);

@@ -17,9 +17,11 @@ static Expected<CommandResult> preprocess(const CompileCommand &Compile,
               .Input = std::move(Text),
               .CapturesOutput = true,
               .CapturesErrors = true};
-  llvm::append_range(Run.Words,
-                     wordsOf(Compile.Arguments, {Argument::Kind::SystemSearch,
-                                                 Argument::Kind::Other}));
+  // Under -Werror, Clang would refuse the flags that -E has no use for.
+  for (const Argument &A : Compile.Arguments)
+    if (A.Is == Argument::Kind::SystemSearch ||
+        (A.Is == Argument::Kind::Other && !A.name().starts_with("-Werror")))
+      llvm::append_range(Run.Words, A.Words);
   Run.Words.insert(Run.Words.end(), Flags.begin(), Flags.end());
   Run.Words.insert(Run.Words.end(),
                    {"-w", "-E", "-x", Compile.isCXX() ? "c++" : "c", "-"});

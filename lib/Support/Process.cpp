@@ -3,34 +3,63 @@
 #include "gbt/Support/Process.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include <cstdio>
+#include "llvm/Support/raw_ostream.h"
 #include <memory>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 using namespace gbt;
+namespace fs = llvm::sys::fs;
 
 namespace {
 
-struct FileCloser {
-  void operator()(std::FILE *File) const { std::fclose(File); }
-};
 /// A file without a name. Unlike a pipe, it never makes the writer wait.
-using Spool = std::unique_ptr<std::FILE, FileCloser>;
+class Spool {
+public:
+  Spool() = default;
+  Spool(const Spool &) = delete;
+  Spool &operator=(const Spool &) = delete;
+  ~Spool() {
+    if (File >= 0)
+      close(File);
+  }
+
+  /// Creates it with \p Text, ready to be read.
+  Error open(StringRef Text) {
+    llvm::SmallString<128> Path;
+    std::error_code Code = fs::createTemporaryFile("gbt", "", File, Path);
+    if (!Code) {
+      unlink(Path.c_str());
+      llvm::raw_fd_ostream OS(File, /*shouldClose=*/false);
+      OS << Text;
+      OS.seek(0);
+      Code = OS.error();
+      OS.clear_error();
+    }
+    if (Code)
+      return llvm::createStringError("cannot write a temporary file: " +
+                                     Code.message() + "; check TMPDIR");
+    return Error::success();
+  }
+
+  Error read(std::string &Text) const {
+    if (File < 0)
+      return Error::success();
+    lseek(File, 0, SEEK_SET);
+    SmallVector<char, 0> Buffer;
+    Error Failure = fs::readNativeFileToEOF(File, Buffer);
+    Text.assign(Buffer.data(), Buffer.size());
+    return Failure;
+  }
+
+  int descriptor() const { return File; }
+
+private:
+  int File = -1;
+};
 
 } // namespace
-
-static Error readSpool(const Spool &File, std::string &Text) {
-  if (!File)
-    return Error::success();
-  lseek(fileno(File.get()), 0, SEEK_SET);
-  SmallVector<char, 0> Buffer;
-  Error Failure =
-      llvm::sys::fs::readNativeFileToEOF(fileno(File.get()), Buffer);
-  Text.assign(Buffer.data(), Buffer.size());
-  return Failure;
-}
 
 static Error cannotRun(StringRef Program, int Code) {
   return llvm::createStringError("cannot run '" + Program +
@@ -65,18 +94,11 @@ Expected<CommandResult> gbt::runCommand(const Command &C) {
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (!IsRedirected[Stream])
       continue;
-    Streams[Stream].reset(std::tmpfile());
-    if (!Streams[Stream])
-      return CannotRun(errno);
-    posix_spawn_file_actions_adddup2(&Actions, fileno(Streams[Stream].get()),
+    if (Error E = Streams[Stream].open(
+            Stream == STDIN_FILENO ? StringRef(*C.Input) : ""))
+      return E;
+    posix_spawn_file_actions_adddup2(&Actions, Streams[Stream].descriptor(),
                                      Stream);
-  }
-  if (C.Input) {
-    std::FILE *Input = Streams[STDIN_FILENO].get();
-    size_t Size = C.Input->size();
-    if (std::fwrite(C.Input->data(), 1, Size, Input) != Size ||
-        std::fseek(Input, 0, SEEK_SET) != 0)
-      return CannotRun(errno);
   }
 
   std::vector<std::string> Words = C.Words;
@@ -92,9 +114,9 @@ Expected<CommandResult> gbt::runCommand(const Command &C) {
   CommandResult Result;
   Result.Status =
       WIFSIGNALED(Status) ? 128 + WTERMSIG(Status) : WEXITSTATUS(Status);
-  if (Error E = readSpool(Streams[STDOUT_FILENO], Result.Output))
+  if (Error E = Streams[STDOUT_FILENO].read(Result.Output))
     return E;
-  if (Error E = readSpool(Streams[STDERR_FILENO], Result.Errors))
+  if (Error E = Streams[STDERR_FILENO].read(Result.Errors))
     return E;
   return Result;
 }

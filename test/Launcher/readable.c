@@ -13,8 +13,8 @@
 // CHECK: {{^}}#include <stdio.h>
 // CHECK: {{^}}int f(int a, va_list list) {
 int f(int a, va_list list) {
-  // CHECK: {{^ *}}if ({{.*}}va_arg(list, char *) != NULL
-  // CHECK-SAME: fputs("va_arg(list, char *) != NULL", stderr),{{.*}}errno = EINVAL
+  // CHECK: {{^ *}}if ({{[^"]*}}va_arg(list, char *) != NULL
+  // CHECK-SAME: fputs("va_arg(list, char *) != NULL", stderr), errno = EINVAL
   REQUIRE(va_arg(list, char *) != NULL);
   // CHECK: {{^ *}}return SQUARE(a) + LIMIT;
   return SQUARE(a) + LIMIT;

@@ -40,6 +40,8 @@ struct RewrittenSource {
   std::string Text;
   /// The absolute paths of the user's files that went into it.
   std::vector<std::string> Inputs;
+  /// It is a unit of a C++20 module.
+  bool IsModule = false;
 };
 
 Expected<RewrittenSource> rewriteSource(const CompileCommand &Compile,

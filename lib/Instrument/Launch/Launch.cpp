@@ -69,6 +69,8 @@ private:
   const InstrumentOptions &Options;
   ScratchFolder &Scratch;
   bool IsClang = false;
+  /// Of the source that was last rewritten.
+  bool IsModule = false;
 };
 
 } // namespace
@@ -141,15 +143,23 @@ Error Launcher::compilePreprocessed(const CompileCommand &Compile,
   if (!Compile.isCXX() && path::filename(Line.Compiler).contains("++"))
     Arguments = Arguments + Words{"-x", "cpp-output"};
 
-  return outputOf(call(Arguments + Words{*File},
-                       {.Words = Line.Wrappers, .CapturesErrors = true}))
+  // The user has seen what the compiler prints, unless that is the output.
+  bool IsPrinted =
+      !Destination.empty() && llvm::is_contained({"-", "-o-", "/dev/stdout"},
+                                                 StringRef(Destination.back()));
+  return outputOf(call(Arguments + Words{*File}, {.Words = Line.Wrappers,
+                                                  .CapturesOutput = !IsPrinted,
+                                                  .CapturesErrors = true}))
       .takeError();
 }
 
-/// Gives the line markers of \p Text that name \p From the name \p To.
-static std::string renameFile(StringRef Text, StringRef From, StringRef To) {
-  std::string Old = quote(From);
-  return llvm::join(llvm::split(Text, Old), quote(To));
+/// Gives the main file of the preprocessed \p Text another \p Name.
+static std::string renameMainFile(StringRef Text, StringRef Name) {
+  // Each compiler has its own way to quote the name in the first line marker.
+  StringRef Marker = Text.split('\n').first;
+  StringRef Old = Marker.slice(Marker.find('"'), Marker.rfind('"') + 1);
+  return Old.empty() ? Text.str()
+                     : llvm::join(llvm::split(Text, Old), quote(Name));
 }
 
 Error Launcher::compileWithProbes(const CompileCommand &Compile,
@@ -159,6 +169,7 @@ Error Launcher::compileWithProbes(const CompileCommand &Compile,
       rewriteSource(Compile, {.Instrument = Options, .Real = &Real});
   if (!Rewritten)
     return Rewritten.takeError();
+  IsModule = Rewritten->IsModule;
   StringRef Name = Compile.Text ? "<stdin>" : StringRef(Compile.File);
   Expected<std::string> File = Scratch.write("rewritten", Rewritten->Text);
   if (!File)
@@ -167,8 +178,7 @@ Error Launcher::compileWithProbes(const CompileCommand &Compile,
       preprocess({"-x", Compile.Language, *File}, std::nullopt);
   if (!Text)
     return Text.takeError();
-  return compilePreprocessed(Compile, renameFile(*Text, *File, Name),
-                             Destination);
+  return compilePreprocessed(Compile, renameMainFile(*Text, Name), Destination);
 }
 
 /// Compiles the original, with a model that tells reports the \p Reason.
@@ -251,15 +261,20 @@ Expected<int> Launcher::compile(const Argument &Source,
       flags({SideOutput, ForcedInclude, Preprocessor, SystemSearch, Other}) +
       (Line.last(Stage) ? flags(Linker) : Words()) + stage() +
       inputWords(Source, Line.last(Language)) + sideOutputFlags(Compile.File);
+  if (IsClang && !Line.last(Stage))
+    Original.emplace_back("-Qunused-arguments");
   // A plain object must never stand where make would take it for finished.
-  Expected<int> Status = callOpenly(
-      Original + Words{"-o", Scratch.newPath(path::stem(Compile.File) + ".o")},
-      Compile.Text);
+  Words Discard = {"-o", Scratch.newPath(path::stem(Compile.File) + ".o")};
+  Expected<int> Status = callOpenly(Original + Discard, Compile.Text);
   if (!Status || *Status != 0)
     return Status;
 
   if (Real)
     Failure = toString(compileWithProbes(Compile, *Real, Destination));
+  // gcc has replaced a module's interface with one that has probes, whose
+  // counters an importer in another library could not reach.
+  if (Failure.empty() && IsModule && !IsClang)
+    return callOpenly(Original + Discard + quiet(), Compile.Text);
   if (Failure.empty())
     return 0;
   if (errorToBool(compileWithFailure(Compile, Failure, Destination))) {

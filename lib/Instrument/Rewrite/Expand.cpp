@@ -60,7 +60,8 @@ private:
 } // namespace
 
 static bool tellsInclusion(const Expansion &E) {
-  return E.Name == "__BASE_FILE__" || E.Name == "__INCLUDE_LEVEL__";
+  return E.Name == "__BASE_FILE__" || E.Name == "__INCLUDE_LEVEL__" ||
+         E.Name == "__TIMESTAMP__";
 }
 
 bool gbt::dependsOnInclusion(const MacroCall &Call) {

@@ -34,6 +34,7 @@ private:
     return Offset + Lexer::MeasureTokenLength(SM.getComposedLoc(File, Offset),
                                               SM, PP.getLangOpts());
   }
+  bool isGcc() const { return Options.Real && !Options.Real->isClang(); }
   void openFile(FileID File, std::string Name);
   void openIncluded(FileID File, StringRef Name);
   void markNearProbes(SourceLocation First, SourceLocation Last);
@@ -70,14 +71,14 @@ void Rewriter::openFile(FileID File, std::string Name) {
 
 /// Opens the user's headers that \p File, called \p Name, leads to.
 void Rewriter::openIncluded(FileID File, StringRef Name) {
-  bool IsGcc = Options.Real && !Options.Real->isClang();
+
   for (const Inclusion &Included : Recorded.Files.at(File).Inclusions) {
     if (!Recorded.Files.contains(Included.Entered))
       continue;
     Inputs.push_back(Included.AbsolutePath);
     // Clang has "./a.h" where gcc has "a.h".
     openFile(Included.Entered,
-             IsGcc && Included.IsBeside && !Name.empty()
+             isGcc() && Included.IsBeside && !Name.empty()
                  ? Name.take_front(Name.rfind('/') + 1).str() + Included.Name
                  : SM.getFileEntryRefForID(Included.Entered)->getName().str());
   }
@@ -277,18 +278,29 @@ std::string Rewriter::finish(FileID File) {
 }
 
 /// In a module unit, the prelude belongs to the global module fragment. Returns
-/// the line that opens one, and removes that of \p Main.
-static std::string moduleOpening(EditedFile &Main, bool HasModules) {
+/// the lines that open one, in place of any that \p Main has.
+static std::string openModuleFragment(EditedFile &Main, bool IsGcc) {
   const LexedFile &Lexed = Main.lexed();
-  if (!HasModules || Lexed.Tokens.size() < 2)
-    return "";
-  StringRef First = Lexed.spelling(0), Second = Lexed.spelling(1);
-  if (First == "module" && Second == ";")
-    Main.replaceKeepingLines(Lexed.Tokens[0].Offset, Lexed.Tokens[1].Offset + 1,
-                             "");
-  return First == "module" || (First == "export" && Second == "module")
-             ? "module;\n"
-             : "";
+  for (uint32_t I = 0; I + 1 < Lexed.Tokens.size(); ++I) {
+    const SpelledToken &First = Lexed.Tokens[I];
+    uint32_t Keyword = I + (Lexed.spelling(I) == "export");
+    if ((I > 0 && Lexed.Tokens[I - 1].Line == First.Line) ||
+        Lexed.spelling(Keyword) != "module")
+      continue;
+    if (Lexed.spelling(I + 1) == ";") {
+      Main.replaceKeepingLines(First.Offset, Lexed.Tokens[I + 1].Offset + 1,
+                               "");
+      continue;
+    }
+    if (!IsGcc)
+      break;
+    // gcc insists that the fragment is included, and believes line markers.
+    std::string Name = quote(Main.name());
+    Main.insert(First.Offset,
+                "# 1 " + Name + " 2\n" + Main.lineDirective(First.Offset));
+    return "#line 1 " + Name + "\nmodule;\n# 1 " + quote(PreludeName) + " 1\n";
+  }
+  return "module;\n";
 }
 
 Expected<RewrittenSource> Rewriter::rewrite(const Plan &Probes) {
@@ -310,14 +322,15 @@ Expected<RewrittenSource> Rewriter::rewrite(const Plan &Probes) {
           (dependsOnInclusion(Call) && !tokensOf(File, Call).empty()))
         expand(File, Call, Inner.lookup(&Call));
 
+  bool IsModule = PP.isInNamedModule();
   std::string Text =
-      moduleOpening(Files.at(Main), PP.getLangOpts().CPlusPlusModules);
+      IsModule ? openModuleFragment(Files.at(Main), isGcc()) : "";
   Text += QuietHeader.drop_front(QuietHeader.find("\n#") + 1);
   Text += "#line 1 " + quote(PreludeName) + "\n" + Probes.Prelude + "\n";
   for (const Inclusion &Forced : Recorded.Files.at(Predefines).Inclusions)
     Text += *replacementOf(Forced, nullptr);
   Text += finish(Main);
-  return RewrittenSource{std::move(Text), std::move(Inputs)};
+  return RewrittenSource{std::move(Text), std::move(Inputs), IsModule};
 }
 
 namespace {
