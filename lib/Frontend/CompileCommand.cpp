@@ -129,16 +129,16 @@ static bool isWrapper(StringRef Program) {
   return llvm::is_contained(Wrappers, path::filename(Program));
 }
 
-const Argument *CommandLine::last(Argument::Kind K) const {
+const Argument *CompilerLine::last(Argument::Kind K) const {
   for (const Argument &A : llvm::reverse(Arguments))
     if (A.Is == K)
       return &A;
   return nullptr;
 }
 
-Expected<CommandLine> gbt::parseCommandLine(ArrayRef<std::string> Words,
-                                            StringRef Directory) {
-  CommandLine Line;
+Expected<CompilerLine> gbt::parseCompilerLine(ArrayRef<std::string> Words,
+                                              StringRef Directory) {
+  CompilerLine Line;
   // A wrapper's own options have two dashes.
   while (!Words.empty() &&
          (isWrapper(Words.front()) ||
@@ -186,7 +186,7 @@ std::vector<std::string> gbt::wordsOf(ArrayRef<Argument> Arguments,
 }
 
 static Expected<CompileCommand> commandFor(const Argument &Source,
-                                           const CommandLine &Line) {
+                                           const CompilerLine &Line) {
   if (!Source.isSource())
     return llvm::createStringError(
         "cannot tell that '" + Source.name() +
@@ -206,7 +206,7 @@ Expected<CompileCommand> gbt::makeCompileCommand(StringRef File,
   std::vector<std::string> Words{Compiler.str()};
   llvm::append_range(Words, Flags);
   Words.push_back(File.str());
-  Expected<CommandLine> Line = parseCommandLine(Words);
+  Expected<CompilerLine> Line = parseCompilerLine(Words);
   if (!Line)
     return Line.takeError();
   if (Line->Arguments.back().Is != Input)
@@ -261,8 +261,8 @@ Expected<CompileCommand> gbt::findCompileCommand(StringRef File,
     };
     if (!IsFile(Entry->getString("file").value_or("")))
       continue;
-    Expected<CommandLine> Line =
-        parseCommandLine(wordsOfEntry(*Entry), Directory);
+    Expected<CompilerLine> Line =
+        parseCompilerLine(wordsOfEntry(*Entry), Directory);
     if (!Line)
       return Line.takeError();
     for (const Argument &A : Line->Arguments) {

@@ -8,11 +8,11 @@
 using namespace gbt;
 
 /// Preprocesses \p Text, without the user's macros and search paths.
-static Expected<CommandResult> preprocess(const CompileCommand &Compile,
+static Expected<ProcessResult> preprocess(const CompileCommand &Compile,
                                           std::string Text,
                                           ArrayRef<StringRef> Flags) {
   // gcc translates what -v prints. CPATH holds folders of the user's own.
-  Command Run{.Words = {"env", "-u", "CPATH", "LC_ALL=C", Compile.Compiler},
+  Process Run{.Words = {"env", "-u", "CPATH", "LC_ALL=C", Compile.Compiler},
               .Directory = Compile.Directory,
               .Input = std::move(Text),
               .CapturesOutput = true,
@@ -25,7 +25,7 @@ static Expected<CommandResult> preprocess(const CompileCommand &Compile,
   Run.Words.insert(Run.Words.end(), Flags.begin(), Flags.end());
   Run.Words.insert(Run.Words.end(),
                    {"-w", "-E", "-x", Compile.isCXX() ? "c++" : "c", "-"});
-  return runCommand(Run);
+  return runProcess(Run);
 }
 
 MacroTable gbt::parseMacroTable(StringRef Text) {
@@ -51,7 +51,7 @@ Expected<RealCompiler> gbt::describeCompiler(const CompileCommand &Compile) {
   std::string Text;
   for (StringRef Test : FeatureTests)
     Text += llvm::formatv("#ifdef {0}\n#define __gbt{0}\n#endif\n", Test);
-  Expected<CommandResult> Result = preprocess(Compile, Text, {"-dM", "-v"});
+  Expected<ProcessResult> Result = preprocess(Compile, Text, {"-dM", "-v"});
   if (!Result)
     return Result.takeError();
   if (Result->Status != 0)
@@ -81,7 +81,7 @@ Expected<RealCompiler> gbt::describeCompiler(const CompileCommand &Compile) {
 }
 
 std::string gbt::askCompiler(const CompileCommand &Compile, StringRef Test) {
-  std::optional<CommandResult> Result = llvm::expectedToStdOptional(
+  std::optional<ProcessResult> Result = llvm::expectedToStdOptional(
       preprocess(Compile, Test.str() + "\n", {"-P"}));
   if (!Result)
     return "0";

@@ -78,30 +78,30 @@ Error gbt::replaceProcess(std::vector<std::string> Words) {
   return cannotRun(Words.front(), errno);
 }
 
-Expected<CommandResult> gbt::runCommand(const Command &C) {
-  auto CannotRun = [&](int Code) { return cannotRun(C.Words.front(), Code); };
+Expected<ProcessResult> gbt::runProcess(const Process &P) {
+  auto CannotRun = [&](int Code) { return cannotRun(P.Words.front(), Code); };
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
   std::unique_ptr<posix_spawn_file_actions_t,
                   int (*)(posix_spawn_file_actions_t *)>
       Owner(&Actions, posix_spawn_file_actions_destroy);
-  if (!C.Directory.empty())
-    posix_spawn_file_actions_addchdir_np(&Actions, C.Directory.c_str());
+  if (!P.Directory.empty())
+    posix_spawn_file_actions_addchdir_np(&Actions, P.Directory.c_str());
 
-  const bool IsRedirected[] = {C.Input.has_value(), C.CapturesOutput,
-                               C.CapturesErrors};
+  const bool IsRedirected[] = {P.Input.has_value(), P.CapturesOutput,
+                               P.CapturesErrors};
   Spool Streams[3];
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (!IsRedirected[Stream])
       continue;
     if (Error E = Streams[Stream].open(
-            Stream == STDIN_FILENO ? StringRef(*C.Input) : ""))
+            Stream == STDIN_FILENO ? StringRef(*P.Input) : ""))
       return E;
     posix_spawn_file_actions_adddup2(&Actions, Streams[Stream].descriptor(),
                                      Stream);
   }
 
-  std::vector<std::string> Words = C.Words;
+  std::vector<std::string> Words = P.Words;
   std::vector<char *> Argv = makeArgv(Words);
   pid_t Child = 0;
   if (int Code = posix_spawnp(&Child, Argv.front(), &Actions, nullptr,
@@ -111,7 +111,7 @@ Expected<CommandResult> gbt::runCommand(const Command &C) {
   if (llvm::sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) < 0)
     return CannotRun(errno);
 
-  CommandResult Result;
+  ProcessResult Result;
   Result.Status =
       WIFSIGNALED(Status) ? 128 + WTERMSIG(Status) : WEXITSTATUS(Status);
   if (Error E = Streams[STDOUT_FILENO].read(Result.Output))

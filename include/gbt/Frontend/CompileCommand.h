@@ -49,7 +49,7 @@ struct Argument {
 };
 
 /// A command line, with its response files expanded.
-struct CommandLine {
+struct CompilerLine {
   /// The likes of ccache and distcc, in front of the compiler.
   std::vector<std::string> Wrappers;
   std::string Compiler;
@@ -61,8 +61,8 @@ struct CommandLine {
 
 /// Splits \p Words, which start with a wrapper or the compiler. Response files
 /// are found from \p Directory, or from the current folder if that is empty.
-Expected<CommandLine> parseCommandLine(ArrayRef<std::string> Words,
-                                       StringRef Directory = {});
+Expected<CompilerLine> parseCompilerLine(ArrayRef<std::string> Words,
+                                         StringRef Directory = {});
 
 /// The words of those \p Arguments that are of one of the \p Kinds, in order.
 std::vector<std::string> wordsOf(ArrayRef<Argument> Arguments,

@@ -13,7 +13,7 @@
 
 namespace gbt {
 
-struct Command {
+struct Process {
   /// The first is the program, which is looked up in PATH.
   std::vector<std::string> Words;
   /// Empty for the current folder.
@@ -24,14 +24,14 @@ struct Command {
   bool CapturesErrors = false;
 };
 
-struct CommandResult {
+struct ProcessResult {
   /// As a shell has it: 128 plus the signal, if there was one.
   int Status = 0;
   std::string Output, Errors;
 };
 
-/// Runs \p C and waits for it. It is an error if it cannot be started.
-Expected<CommandResult> runCommand(const Command &C);
+/// Runs \p P and waits for it. It is an error if it cannot be started.
+Expected<ProcessResult> runProcess(const Process &P);
 
 /// Has the command \p Words take the place of this process, or says why not.
 Error replaceProcess(std::vector<std::string> Words);

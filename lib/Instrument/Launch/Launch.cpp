@@ -35,7 +35,7 @@ namespace {
 
 class Launcher {
 public:
-  Launcher(const CommandLine &Line, const InstrumentOptions &Options,
+  Launcher(const CompilerLine &Line, const InstrumentOptions &Options,
            ScratchFolder &Scratch)
       : Line(Line), Options(Options), Scratch(Scratch) {}
 
@@ -51,7 +51,7 @@ private:
   }
   Words sideOutputFlags(StringRef Source) const;
 
-  Expected<CommandResult> call(const Words &Arguments, Command How);
+  Expected<ProcessResult> call(const Words &Arguments, Process How);
   Expected<int> callOpenly(const Words &Arguments,
                            std::optional<std::string> Input = std::nullopt);
   Expected<std::string> preprocess(const Words &Arguments,
@@ -65,7 +65,7 @@ private:
                            const Words &Destination);
   Expected<int> compile(const Argument &Source, const Words &Destination);
 
-  const CommandLine &Line;
+  const CompilerLine &Line;
   const InstrumentOptions &Options;
   ScratchFolder &Scratch;
   bool IsClang = false;
@@ -76,12 +76,12 @@ private:
 } // namespace
 
 /// Adds the compiler and \p Arguments to the words of \p How, and runs it.
-Expected<CommandResult> Launcher::call(const Words &Arguments, Command How) {
+Expected<ProcessResult> Launcher::call(const Words &Arguments, Process How) {
   How.Words.push_back(Line.Compiler);
   SmallVector<StringRef> Views(Arguments.begin(), Arguments.end());
   if (llvm::sys::commandLineFitsWithinSystemLimits(Line.Compiler, Views)) {
     llvm::append_range(How.Words, Arguments);
-    return runCommand(How);
+    return runProcess(How);
   }
   std::string Text;
   llvm::raw_string_ostream OS(Text);
@@ -93,20 +93,20 @@ Expected<CommandResult> Launcher::call(const Words &Arguments, Command How) {
   if (!File)
     return File.takeError();
   How.Words.push_back("@" + *File);
-  return runCommand(How);
+  return runProcess(How);
 }
 
 /// Calls the compiler for the user to see, and returns its exit status.
 Expected<int> Launcher::callOpenly(const Words &Arguments,
                                    std::optional<std::string> Input) {
-  Expected<CommandResult> Result =
+  Expected<ProcessResult> Result =
       call(Arguments, {.Words = Line.Wrappers, .Input = std::move(Input)});
   if (!Result)
     return Result.takeError();
   return Result->Status;
 }
 
-static Expected<std::string> outputOf(Expected<CommandResult> Result) {
+static Expected<std::string> outputOf(Expected<ProcessResult> Result) {
   if (!Result)
     return Result.takeError();
   if (Result->Status == 0)
@@ -322,7 +322,7 @@ Expected<int> Launcher::run() {
   return Finished ? std::max(Status, *Finished) : std::move(Finished);
 }
 
-static bool generatesCode(const CommandLine &Line) {
+static bool generatesCode(const CompilerLine &Line) {
   auto IsInput = [](const Argument &A) { return A.Is == Input; };
   // Several outputs under one name are for the compiler to refuse.
   if (Line.last(Stage) && Line.last(Output) &&
@@ -334,7 +334,7 @@ static bool generatesCode(const CommandLine &Line) {
 
 Expected<int> gbt::launchCompiler(ArrayRef<std::string> Given,
                                   const InstrumentOptions &Options) {
-  Expected<CommandLine> Line = parseCommandLine(Given);
+  Expected<CompilerLine> Line = parseCompilerLine(Given);
   if (!Line)
     return Line.takeError();
   if (!generatesCode(*Line)) {
