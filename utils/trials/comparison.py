@@ -9,14 +9,20 @@ import bisect
 import functools
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.report import Json, Recording, functions
 
+# docs/validation.md explains each of these.
 AGREES = "agree"
+CONSTANT = "constant"
+UNUSED = "unused inline or template"
+SYSTEM = "system macro"
+SUBTRACTED = "returns twice or never"
+UNSTEADY = "varies between runs"
 UNEXPLAINED = "UNEXPLAINED"
 
 # The fields of a region or branch in llvm-cov's export.
@@ -29,13 +35,15 @@ EXPANSION = 1
 Key = tuple[str, int]
 
 
-@dataclass
+@dataclass(eq=False)
 class Thing:
     """A function with its calls, or a condition with its two outcomes."""
 
     counts: tuple[int, ...]
     # If the other tool lacks it, why.
     excuse: str = UNEXPLAINED
+    # A condition that did not yield one value each time that it started.
+    is_unbalanced: bool = False
 
     @property
     def outcomes(self) -> tuple[bool, ...]:
@@ -117,69 +125,110 @@ def is_of_switch(text: Text, branch: list[int]) -> bool:
     return is_label or bool(re.search(r"\bswitch\s*\(\s*$", before))
 
 
-def of_llvm_cov(
-    records: Sequence[Json], root: Path, texts: Texts
-) -> tuple[Things, Things]:
-    """Adds up the copies of a function, as gbt does."""
-    calls: dict[Key, int] = defaultdict(int)
-    sums: dict[tuple[Key, str], list[int]] = defaultdict(lambda: [0, 0])
-    for record in records:
-        files = [Path(file).resolve() for file in record["filenames"]]
-        if not files[0].is_relative_to(root):
-            continue
-        paths = [str(f).removeprefix(f"{root}/") for f in files]
-        expanded_by = expansions(record)
-        for region in expanded_by.values():
-            if region[REGION_FILE] == 0:
-                text = texts(paths[0])
+def is_of_system_macro(region: list[int]) -> bool:
+    """llvm-cov shrinks such code to the point where the macro is used."""
+    return region[:END_LINE] == region[END_LINE:END_COLUMN + 1]
+
+
+def body_of(record: Json) -> list[int]:
+    """The outermost region but for a constructor's initialisers."""
+    own = (region for region in record["regions"] if not region[REGION_FILE])
+    return max(own, key=lambda r: (r[END_LINE], r[END_COLUMN]))
+
+
+class Theirs:
+    """llvm-cov's view. The copies of a function add up, as they do in gbt."""
+
+    def __init__(self, records: Sequence[Json], root: Path, texts: Texts):
+        self.texts = texts
+        self.bodies: dict[Key, int] = defaultdict(int)
+        # The functions that have more than a placeholder.
+        self.detailed: set[Key] = set()
+        self.branches: dict[tuple[Key, str, int], Thing] = {}
+        for record in records:
+            files = [Path(file).resolve() for file in record["filenames"]]
+            if files[0].is_relative_to(root):
+                paths = [str(file).removeprefix(f"{root}/") for file in files]
+                self.add(record, paths)
+
+    def add(self, record: Json, paths: list[str]) -> None:
+        text = self.texts(paths[0])
+        for region in record["regions"]:
+            if region[REGION_FILE] == 0 and (
+                region[REGION_KIND] == EXPANSION or is_of_system_macro(region)
+            ):
                 text.add_macro(text.offset(region[LINE], region[COLUMN]))
 
-        def key(region: list[int], file: int = 0) -> Key:
-            return paths[file], texts(paths[file]).key(*region[:2])
+        body = paths[0], text.key(*body_of(record)[:END_LINE])
+        self.bodies[body] += record["count"]
+        if record["count"] or len(record["regions"]) > 1:
+            self.detailed.add(body)
 
-        calls[key(record["regions"][0])] += record["count"]
+        expanded_by = expansions(record)
+        # The branches within one argument of a macro share their region.
+        seen: Counter[str] = Counter()
         for branch in record["branches"]:
-            region, file = branch, branch[BRANCH_FILE]
-            if is_of_switch(texts(paths[file]), branch):
+            way = [(branch[BRANCH_FILE], branch)]
+            while region := expanded_by.get(way[-1][0]):
+                way.append((region[REGION_FILE], region))
+            if any(is_of_switch(self.texts(paths[f]), r) for f, r in way):
                 continue
-            way = [region[:4]]
-            while file in expanded_by:
-                region = expanded_by[file]
-                file = region[REGION_FILE]
-                way.append(region[:4])
-            total = sums[key(region, file), str(way)]
-            total[0] += branch[TRUE_COUNT]
-            total[1] += branch[FALSE_COUNT]
+            file, use = way[-1]
+            key = paths[file], self.texts(paths[file]).key(*use[:END_LINE])
+            name = str([region[:END_COLUMN + 1] for _, region in way])
+            seen[name] += 1
+            excuse = SYSTEM if is_of_system_macro(branch) else UNEXPLAINED
+            total = self.branches.setdefault(
+                (key, name, seen[name]), Thing((0, 0), excuse)
+            )
+            total.counts = (
+                total.counts[0] + branch[TRUE_COUNT],
+                total.counts[1] + branch[FALSE_COUNT],
+            )
 
-    conditions = defaultdict(list)
-    for (place, _), total in sums.items():
-        conditions[place].append(Thing(tuple(total)))
-    return {k: [Thing((count,))] for k, count in calls.items()}, conditions
+    def things(self) -> tuple[Things, Things]:
+        conditions = defaultdict(list)
+        for (key, _, _), branch in self.branches.items():
+            conditions[key].append(branch)
+        return {k: [Thing((n,))] for k, n in self.bodies.items()}, conditions
 
 
-def of_gbt(report: Json, texts: Texts) -> tuple[Things, Things]:
+def term_of(function: Json, index: int, excuse: str) -> Thing:
+    item = function["items"][index]
+    counts = item["counters"]["true"], item["counters"]["false"]
+    return Thing(
+        counts[::-1] if item["negated"] else counts,
+        excuse,
+        sum(counts) != item["counters"]["started"],
+    )
+
+
+def of_gbt(report: Json, theirs: Theirs) -> tuple[Things, Things]:
     bodies, terms = defaultdict(list), defaultdict(list)
     for path, function in functions(report):
 
         def key(item: Json) -> Key:
             file = item.get("path", path)
-            return file, texts(file).key(item["line"], item["column"])
+            return file, theirs.texts(file).key(item["line"], item["column"])
 
-        items = function["items"]
-        body = next(item for item in items if item["role"] == "body")
-        bodies[key(body)].append(Thing((body["counters"]["started"],)))
+        body = next(i for i in function["items"] if i["role"] == "body")
+        calls = body["counters"]["started"]
+        excuse = UNEXPLAINED
+        if not calls and key(body) not in theirs.detailed:
+            if function["use"] == "none" or key(body) in theirs.bodies:
+                excuse = UNUSED
+        bodies[key(body)].append(Thing((calls,), excuse))
+
         constants = {
             each["item"]
             for each in function["obligations"]
             if each["metric"] == "condition" and each["status"] == "constant"
         }
-        for index, item in enumerate(items):
-            if item["kind"] == "term":
-                counts = item["counters"]["true"], item["counters"]["false"]
-                term = Thing(counts[::-1] if item["negated"] else counts)
-                if index in constants:
-                    term = Thing((0, 0), "constant")
-                terms[key(item)].append(term)
+        for index, item in enumerate(function["items"]):
+            if index in constants:
+                terms[key(item)].append(Thing((0, 0), CONSTANT))
+            elif item["kind"] == "term":
+                terms[key(item)].append(term_of(function, index, excuse))
     return bodies, terms
 
 
@@ -198,25 +247,33 @@ def pair(
     yield from itertools.zip_longest(ours, theirs)
 
 
-def judge(ours: Thing | None, theirs: Thing | None) -> str:
-    if ours and theirs:
-        return AGREES if ours.outcomes == theirs.outcomes else UNEXPLAINED
-    return next(thing.excuse for thing in (ours, theirs) if thing)
+def judge(ours: Thing | None, theirs: Thing | None, is_steady: bool) -> str:
+    if not ours or not theirs:
+        return next(thing.excuse for thing in (ours, theirs) if thing)
+    if ours.outcomes == theirs.outcomes:
+        return CONSTANT if ours.excuse == CONSTANT else AGREES
+    if ours.is_unbalanced:
+        return SUBTRACTED
+    return UNEXPLAINED if is_steady else UNSTEADY
 
 
 def compare(
-    recording: Recording, records: Sequence[Json], peer: Path
+    recording: Recording,
+    records: Sequence[Json],
+    peer: Path,
+    unsteady: Sequence[str],
 ) -> Iterator[Finding]:
     """`records` are llvm-cov's, of a copy of the project in `peer`."""
     texts = functools.cache(lambda path: Text(recording.root / path))
-    of_theirs = of_llvm_cov(records, peer, texts)
-    of_ours = of_gbt(recording.report(), texts)
+    llvm_cov = Theirs(records, peer, texts)
     for subject, ours, theirs in zip(
-        ("function", "condition"), of_ours, of_theirs
+        ("function", "condition"),
+        of_gbt(recording.report(), llvm_cov),
+        llvm_cov.things(),
     ):
-        for path, offset in sorted({*ours, *theirs}):
+        for key in sorted({*ours, *theirs}):
+            path, offset = key
             place = f"{path}:{texts(path).position(offset)}"
-            for both in pair(
-                ours.get((path, offset), []), theirs.get((path, offset), [])
-            ):
-                yield Finding(subject, judge(*both), place, *both)
+            for both in pair(ours.get(key, []), theirs.get(key, [])):
+                kind = judge(*both, is_steady=path not in unsteady)
+                yield Finding(subject, kind, place, *both)

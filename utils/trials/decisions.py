@@ -94,6 +94,13 @@ def of_gcov(program: Program, work: Path, gcc: str) -> Verdicts:
     return verdicts
 
 
+def without_polarity(verdicts: Verdicts) -> None:
+    """gcc moves negations about, and with them a term's true and false."""
+    for outcomes in verdicts["term"].values():
+        for first in range(0, len(outcomes), 2):
+            outcomes[first:first + 2] = sorted(outcomes[first:first + 2])
+
+
 def compare(ours: Verdicts, theirs: Verdicts, peer: str, metric: str) -> None:
     for name in {*ours[metric], *theirs[metric]}:
         if ours[metric][name] != theirs[metric][name]:
@@ -119,4 +126,8 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
             compare(ours, theirs, "llvm-cov", "condition")
             compare(ours, theirs, "llvm-cov", "mcdc")
         if arguments.gcc:
-            compare(ours, of_gcov(program, work, arguments.gcc), "gcov", "term")
+            theirs = of_gcov(program, work, arguments.gcc)
+            if negation:
+                without_polarity(ours)
+                without_polarity(theirs)
+            compare(ours, theirs, "gcov", "term")

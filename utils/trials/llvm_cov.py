@@ -24,9 +24,10 @@ def seconds_to_report(recording: Recording) -> float:
     return statistics.median(seconds)
 
 
-def compare(recording: Recording, peer: Path) -> int:
+def compare(name: str, recording: Recording, peer: Path) -> int:
     """Prints the findings, and returns how many have no explanation."""
-    findings = list(comparison.compare(recording, profiles.export(peer), peer))
+    records, unsteady = profiles.export(peer), recipes.RECIPES[name].unsteady
+    findings = list(comparison.compare(recording, records, peer, unsteady))
     log = recording.folder / "differences.txt"
     differences = [each for each in findings if each.kind != comparison.AGREES]
     log.write_text("".join(f"{each}\n" for each in differences))
@@ -46,7 +47,7 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
             recording = projects.measure(
                 name, source, tools.back_ends()[back_end], arguments.jobs
             )
-            unexplained += compare(recording, source.with_name(peer.name))
+            unexplained += compare(name, recording, source.with_name(peer.name))
             print(f"  'gbt report' takes {seconds_to_report(recording):.2f} s")
     if unexplained:
         raise tools.Failure(f"{unexplained} differences have no explanation")

@@ -1,7 +1,6 @@
 """Measures with Clang's source-based coverage."""
 
 import json
-import os
 from pathlib import Path
 
 from harness import tools
@@ -14,9 +13,11 @@ def compiler(*flags: str) -> tools.Compiler:
 
 
 def is_measured_binary(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file() or "CMakeFiles" in path.parts:
-        return False
-    return os.access(path, os.X_OK) and b"__llvm_covmap" in path.read_bytes()
+    """Objects count too, because some are linked into no test."""
+    if "CMakeFiles" in path.parts and path.suffix != ".o":
+        return False  # CMake's probes of the compiler.
+    contents = path.read_bytes() if path.is_file() else b""
+    return contents.startswith(b"\x7fELF") and b"__llvm_covmap" in contents
 
 
 def export(folder: Path) -> list[Json]:

@@ -22,6 +22,8 @@ class Recipe:
     # Generates sources, once for all compilers.
     prepare: str = ":"
     refuses_root: bool = False
+    # The files whose conditions turn out differently from run to run.
+    unsteady: tuple[str, ...] = ()
 
 
 def cmake(options: str, *targets: str) -> str:
@@ -59,6 +61,8 @@ RECIPES = {
         cmake("-DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF"),
         CTEST,
         CTEST_VERDICTS,
+        # The hash has a random seed, and reads keys by their alignment.
+        unsteady=("src/hashtable.c", "src/lookup3.h"),
     ),
     "zlib": Recipe(
         "./configure --static && make -j $JOBS static",
