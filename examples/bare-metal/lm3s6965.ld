@@ -8,6 +8,8 @@ MEMORY {
 ENTRY(board_start)
 
 SECTIONS {
+  /DISCARD/ : { *(.ARM.exidx*) }
+
   .text : {
     KEEP(*(.vectors))
     *(.text*)

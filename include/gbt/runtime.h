@@ -15,6 +15,14 @@
 #ifndef GBT_RUNTIME_H
 #define GBT_RUNTIME_H
 
+#if !defined __GNUC__ || !defined __ELF__
+
+/* gbt cannot instrument for this compiler or target. */
+#define gbt_dump(put) ((void)(put))
+#define gbt_reset() ((void)0)
+
+#else
+
 /* Keeps this code from being instrumented itself. */
 #pragma GCC system_header
 
@@ -168,4 +176,5 @@ __gbt1_small void gbt_dump(void (*__put)(char)) {
   __gbt1_end_record(&__out);
 }
 
+#endif
 #endif /* GBT_RUNTIME_H */

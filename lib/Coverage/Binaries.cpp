@@ -26,10 +26,6 @@ static bool isArchive(StringRef Bytes) {
 bool isBinary(StringRef Bytes) { return isElf(Bytes) || isArchive(Bytes); }
 
 static Error readElf(Session &S, StringRef Bytes) {
-  // LLVM reads the headers in place, and an archive aligns its members to two.
-  std::string Aligned;
-  if (!llvm::isAddrAligned(llvm::Align(alignof(uint64_t)), Bytes.data()))
-    Bytes = Aligned = Bytes.str();
   auto File = expectedToOptional(
       object::ObjectFile::createELFObjectFile(MemoryBufferRef(Bytes, "")));
   if (!File)

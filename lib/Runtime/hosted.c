@@ -3,10 +3,10 @@
  * The runtime for programs that run on Linux.
  *
  * A constructor maps a file over the section gbt_counts, which sections.h lays
- * out. From then on the kernel keeps the
- * counts however the program ends, and nothing of ours runs again. The mapping
- * also holds the file's lock, so no descriptor stays open. docs/formats.md
- * describes the files. Start reading at __gbt1_start.
+ * out. From then on the kernel keeps the counts however the program ends, and
+ * nothing of ours runs again. The mapping also holds the file's lock, so no
+ * descriptor stays open. docs/formats.md describes the files and their headers.
+ * Start reading at __gbt1_start.
  */
 
 __extension__ typedef unsigned long long __gbt1_word
@@ -55,7 +55,7 @@ extern char **__gbt1_environ __asm__("__environ")
 /* sections.h makes this much room. */
 typedef char __gbt1_state_fits[sizeof(struct __gbt1_state) <= 4608 ? 1 : -1];
 
-/* One step of a hash after FNV-1a, which takes a word in place of a byte. */
+/* A hash after FNV-1a, which takes a word in place of a byte. */
 #define __gbt1_seed 0xcbf29ce484222325
 #define __gbt1_mix(hash, value)                                                \
   (hash = (hash ^ hash >> 32 ^ (__gbt1_word)(value)) * 0x100000001b3)
@@ -198,12 +198,9 @@ __gbt1_function int __gbt1_is_intact(long __file, long __size) {
   return __gbt1_call(lseek, __file, 0, __gbt1_SEEK_END, 0, 0) >= __size;
 }
 
-/* Moves what earlier constructors have counted into the file. */
-__gbt1_function long __gbt1_add_counts(long __file) {
+/* Moves what earlier constructors have counted to the counters at `stored`. */
+__gbt1_function void __gbt1_add_counts(long __stored) {
   struct __gbt1_unit *__unit;
-  long __stored = __gbt1_map(0, __gbt1_counts_size, __gbt1_MAP_SHARED, __file);
-  if (__gbt1_failed(__stored))
-    return __stored;
   for (__unit = __start_gbt_units; __unit < __stop_gbt_units; ++__unit) {
     long __offset = __gbt1_offset(__unit);
     __gbt1_word *__from = (__gbt1_word *)((long)__start_gbt_counts + __offset);
@@ -215,7 +212,20 @@ __gbt1_function long __gbt1_add_counts(long __file) {
         *__from = 0;
       }
   }
-  return __gbt1_unmap(__stored, __gbt1_counts_size);
+}
+
+/* The file is mapped elsewhere first, also if it is new: a fixed mapping that
+ * the file system refuses can leave a hole where the counters were. */
+__gbt1_function long __gbt1_count_in(long __file, int __is_new) {
+  long __stored = __gbt1_map(0, __gbt1_counts_size, __gbt1_MAP_SHARED, __file);
+  if (__gbt1_failed(__stored))
+    return __stored;
+  if (!__is_new)
+    __gbt1_add_counts(__stored);
+  __gbt1_unmap(__stored, __gbt1_counts_size);
+  __stored = __gbt1_map(__start_gbt_counts, __gbt1_counts_size,
+                        __gbt1_MAP_SHARED | __gbt1_MAP_FIXED, __file);
+  return __gbt1_failed(__stored) ? __stored : 0;
 }
 
 /* Maps the first file of this module and test that no other process is using.
@@ -251,15 +261,11 @@ __gbt1_function long __gbt1_map_counts(const char *__test) {
       return __file;
     if (__gbt1_lock(__file, __gbt1_LOCK_EX | __gbt1_LOCK_NB) !=
             -__gbt1_EWOULDBLOCK &&
-        __gbt1_is_intact(__file, __gbt1_page + __gbt1_counts_size + __length)) {
-      __result = __is_new ? 0 : __gbt1_add_counts(__file);
-      if (!__result)
-        __result = __gbt1_map(__start_gbt_counts, __gbt1_counts_size,
-                              __gbt1_MAP_SHARED | __gbt1_MAP_FIXED, __file);
-    }
+        __gbt1_is_intact(__file, __gbt1_page + __gbt1_counts_size + __length))
+      __result = __gbt1_count_in(__file, __is_new);
     __gbt1_close(__file);
   }
-  return __gbt1_failed(__result) ? __result : 0;
+  return __result;
 }
 
 __gbt1_function long __gbt1_record(const char *__path, const char *__test) {
@@ -296,6 +302,19 @@ __gbt1_function long __gbt1_record(const char *__path, const char *__test) {
   return __result;
 }
 
+__gbt1_function void __gbt1_append_error(long __error) {
+  const char *__name = __error == __gbt1_EACCES    ? "permission denied"
+                       : __error == __gbt1_EFBIG   ? "file size limit exceeded"
+                       : __error == __gbt1_ENOENT  ? "no such folder"
+                       : __error == __gbt1_ENOSPC  ? "no space left on device"
+                       : __error == __gbt1_ENOTDIR ? "not a folder"
+                       : __error == __gbt1_EROFS   ? "read-only file system"
+                                                   : 0;
+  __gbt1_append(__name ? __name : "errno 0x");
+  if (!__name)
+    __gbt1_append_hex((__gbt1_word)__error, 2);
+}
+
 __gbt1_function void __gbt1_warn(const char *__path, long __error) {
   __gbt1.__end = __gbt1.__text;
   __gbt1_append("gbt: warning: cannot record coverage in '");
@@ -305,14 +324,7 @@ __gbt1_function void __gbt1_warn(const char *__path, long __error) {
     __gbt1_append("the linker script must leave the sections gbt_counts and "
                   "gbt_counts_end in a row\n");
   } else {
-    __gbt1_append(__error == __gbt1_EACCES    ? "permission denied"
-                  : __error == __gbt1_EFBIG   ? "file size limit exceeded"
-                  : __error == __gbt1_ENOENT  ? "no such folder"
-                  : __error == __gbt1_ENOSPC  ? "no space left on device"
-                  : __error == __gbt1_ENOTDIR ? "not a folder"
-                  : __error == __gbt1_EROFS   ? "read-only file system"
-                                            : (__error = -__error, "errno 0x"));
-    __gbt1_append_hex((__gbt1_word)-__error, __error < 0 ? 2 : 0);
+    __gbt1_append_error(__error);
     __gbt1_append("; set GBT_DIR to a folder that can be written\n");
   }
   __gbt1_call(write, 2, __gbt1.__text, __gbt1.__end - __gbt1.__text, 0, 0);
