@@ -3,6 +3,7 @@
 #include "gbt/Frontend/Compilation.h"
 #include "Imitation.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -30,6 +31,13 @@ public:
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
+    // gcc takes more arguments to some attributes, as in malloc(free). Clang
+    // drops such an attribute, and the rest of the unit is sound.
+    if (Forgiving && First.empty() &&
+        Info.getID() == diag::err_attribute_wrong_number_arguments) {
+      Forgiving->Reset(/*soft=*/true);
+      return;
+    }
     TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
     if (Level < DiagnosticsEngine::Error || !First.empty())
       return;
@@ -43,8 +51,11 @@ public:
   }
 
   StringRef first() const { return First; }
+  /// Has \p Engine forget the errors that gcc does not share.
+  void forgive(DiagnosticsEngine &Engine) { Forgiving = &Engine; }
 
 private:
+  DiagnosticsEngine *Forgiving = nullptr;
   SmallString<128> First;
 };
 
@@ -182,6 +193,8 @@ Expected<LoweredUnit> gbt::parseFile(const CompileCommand &Compile,
     CI.setInvocation(Invocation);
     CI.setVerboseOutputStream(llvm::nulls());
     CI.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
+    if (Options.Real)
+      Errors.forgive(CI.getDiagnostics());
     CI.createFileManager(Files);
     confineToText(CI, Compile);
     LoweringAction Action(Compile, Options, Headers.get(), Result);

@@ -178,12 +178,9 @@ void gbt::imitateMacros(Preprocessor &PP, const CompileCommand &Compile,
         Swapped.push_back(Test.str());
     }
   }
-  if (!Real.isClang()) {
-    // In a macro call of several lines, gcc gives the first and Clang the last.
+  // In a macro call of several lines, gcc gives the first and Clang the last.
+  if (!Real.isClang())
     DefineForUser("__LINE__", " 0");
-    // gcc's <omp.h> gives this attribute an argument, which Clang rejects.
-    Text += "#define __malloc__(...) __malloc__\n";
-  }
   Text += ("#define " + AskMacro + "(test) 0\n" + Requested).str();
 
   PP.setPredefines(std::move(Text));
