@@ -32,20 +32,17 @@ void Lowering::lowerDirective(const OMPExecutableDirective &Directive,
   Result.Model.IsIrregular = true;
   site(Index).MayFail = true;
   const Stmt *Associated = Directive.getRawStmt();
-  const Stmt *Innermost = Associated;
-  while (const auto *Inner = dyn_cast<OMPExecutableDirective>(Innermost)) {
-    if (Inner->isStandaloneDirective())
-      return fail("an OpenMP region holds only a directive");
-    Innermost = Inner->getRawStmt();
-  }
-  TokenIndex First = Tokens.next(Cursor), Last = lastTokenOf(*Innermost);
+  TokenIndex First = Tokens.next(Cursor), Last = lastTokenOf(Directive);
 
   if (isOpenMPTargetExecutionDirective(Directive.getDirectiveKind())) {
     omit(First, Last, "an OpenMP target region may run on another device");
   } else if (const auto *Loops = dyn_cast<OMPLoopBasedDirective>(&Directive)) {
-    const Stmt *Body = Innermost;
+    const Stmt *Body = Associated;
     for (unsigned Depth = 0; Depth < Loops->getLoopsNumber(); ++Depth) {
       const Stmt *Loop = Body->IgnoreContainers();
+      // A directive such as `tile` or `unroll` can come between.
+      while (const auto *Inner = dyn_cast<OMPLoopBasedDirective>(Loop))
+        Loop = Inner->getRawStmt();
       const auto *For = dyn_cast<ForStmt>(Loop);
       const auto *Range = dyn_cast<CXXForRangeStmt>(Loop);
       if (!For && !Range)

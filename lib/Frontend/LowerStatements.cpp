@@ -144,7 +144,19 @@ void Lowering::end(ItemIndex Index, Sequence &Into) {
 
 /// For a statement whose parts are not lowered one by one.
 TokenIndex Lowering::lastTokenOf(const Stmt &S) {
-  TokenIndex Last = tokenAt(S.getEndLoc());
+  // To Clang, an OpenMP directive ends with its pragma.
+  const Stmt *Tail = &S;
+  while (true) {
+    const auto *Directive = dyn_cast<OMPExecutableDirective>(Tail);
+    if (Directive && Directive->hasAssociatedStmt())
+      Tail = Directive->getRawStmt();
+    else if (isa<IfStmt, ForStmt, CXXForRangeStmt, WhileStmt, AttributedStmt>(
+                 Tail))
+      Tail = evaluatedChildren(Tail).back();
+    else
+      break;
+  }
+  TokenIndex Last = tokenAt(Tail->getEndLoc());
   if (Tokens.kind(Last) == tok::semi)
     return Last;
   if (Tokens.kind(Last) == tok::r_brace && Tokens.kind(Last + 1) != tok::semi)
