@@ -10,7 +10,6 @@
 #include "gbt/Support/Bytes.h"
 #include "llvm/ADT/StringExtras.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" size_t LLVMFuzzerMutate(uint8_t *Data, size_t Size, size_t MaxSize);
 
 namespace gbt::fuzz {
