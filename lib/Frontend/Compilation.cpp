@@ -2,13 +2,11 @@
 
 #include "gbt/Frontend/Compilation.h"
 #include "Imitation.h"
+#include "gbt/Frontend/ClangVersions.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/DiagnosticSema.h"
-#include "clang/Basic/TargetInfo.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
-#include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -27,7 +25,7 @@ namespace {
 class ErrorRecorder : public TextDiagnosticPrinter {
 public:
   ErrorRecorder(raw_ostream *OS, DiagnosticOptions &Options)
-      : TextDiagnosticPrinter(OS ? *OS : llvm::nulls(), &Options) {}
+      : TextDiagnosticPrinter(OS ? *OS : llvm::nulls(), forPrinter(Options)) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -128,16 +126,17 @@ makeInvocation(ArrayRef<std::string> Words,
   for (const std::string &Word : Words)
     Argv.push_back(Word.c_str());
   IgnoringDiagConsumer Ignore;
-  IntrusiveRefCntPtr<DiagnosticsEngine> Diags =
-      CompilerInstance::createDiagnostics(new DiagnosticOptions, &Ignore,
-                                          /*ShouldOwnClient=*/false);
-  std::shared_ptr<CompilerInvocation> Invocation = createInvocation(
-      Argv, {.Diags = Diags, .VFS = std::move(Files), .RecoverOnError = true});
+  auto Silent = makeCompilerInstance(std::make_shared<CompilerInvocation>(),
+                                     Ignore, Files);
+  std::shared_ptr<CompilerInvocation> Invocation =
+      createInvocation(Argv, {.Diags = &Silent->getDiagnostics(),
+                              .VFS = Files,
+                              .RecoverOnError = true});
   if (!Invocation)
     return nullptr;
-  IntrusiveRefCntPtr<TargetInfo> Target = TargetInfo::CreateTargetInfo(
-      *Diags, std::make_shared<TargetOptions>(Invocation->getTargetOpts()));
-  return Target ? Invocation : nullptr;
+  auto Trial = makeCompilerInstance(
+      std::make_shared<CompilerInvocation>(*Invocation), Ignore, Files);
+  return Trial->createTarget() ? Invocation : nullptr;
 }
 
 /// Has \p CI read nothing but text, and write nothing.
@@ -189,16 +188,12 @@ Expected<LoweredUnit> gbt::parseFile(const CompileCommand &Compile,
   std::optional<LoweredUnit> Result;
   ErrorRecorder Errors(Options.Diagnostics, Invocation->getDiagnosticOpts());
   auto Parse = [&] {
-    CompilerInstance CI;
-    CI.setInvocation(Invocation);
-    CI.setVerboseOutputStream(llvm::nulls());
-    CI.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
+    auto CI = makeCompilerInstance(Invocation, Errors, Files);
     if (Options.Real)
-      Errors.forgive(CI.getDiagnostics());
-    CI.createFileManager(Files);
-    confineToText(CI, Compile);
+      Errors.forgive(CI->getDiagnostics());
+    confineToText(*CI, Compile);
     LoweringAction Action(Compile, Options, Headers.get(), Result);
-    CI.ExecuteAction(Action);
+    CI->ExecuteAction(Action);
   };
   llvm::CrashRecoveryContext::Enable();
   bool Survived =

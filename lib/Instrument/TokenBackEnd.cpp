@@ -2,8 +2,8 @@
 
 #include "gbt/Instrument/TokenBackEnd.h"
 #include "TokenInjector.h"
+#include "gbt/Frontend/ClangVersions.h"
 #include "clang/AST/ASTConsumer.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/FrontendTool/Utils.h"
 #include "clang/Lex/Preprocessor.h"
@@ -55,12 +55,9 @@ static bool runNested(
     std::shared_ptr<CompilerInvocation> Invocation, DiagnosticConsumer &Client,
     llvm::function_ref<std::unique_ptr<FrontendAction>(CompilerInstance &)>
         CreateAction) {
-  CompilerInstance Nested;
-  Nested.setInvocation(std::move(Invocation));
-  Nested.createDiagnostics(&Client, /*ShouldOwnClient=*/false);
-  Nested.setVerboseOutputStream(llvm::nulls());
-  Nested.ExecuteAction(*CreateAction(Nested));
-  return !Nested.getDiagnostics().hasErrorOccurred();
+  auto Nested = makeCompilerInstance(std::move(Invocation), Client);
+  Nested->ExecuteAction(*CreateAction(*Nested));
+  return !Nested->getDiagnostics().hasErrorOccurred();
 }
 
 namespace {
