@@ -8,10 +8,10 @@ namespace gbt {
 using Kind = Caveat::Kind;
 
 StringRef name(Kind K) {
-  static constexpr StringRef Names[] = {"damaged",  "changed",
-                                        "left-out", "uninstrumented",
-                                        "omitted",  "no-vectors"};
-  static_assert(std::size(Names) == unsigned(Kind::NoVectors) + 1);
+  static constexpr StringRef Names[] = {
+      "damaged",    "changed",    "left-out", "uninstrumented", "omitted",
+      "no-vectors", "unmeasured", "marker",   "justification"};
+  static_assert(std::size(Names) == unsigned(Kind::Justification) + 1);
   return Names[unsigned(K)];
 }
 

@@ -8,8 +8,20 @@
 namespace gbt {
 
 StringRef name(Status S) {
-  static constexpr StringRef Names[] = {"uncovered", "covered", "constant"};
+  static constexpr StringRef Names[] = {"uncovered", "covered", "constant",
+                                        "excluded", "justified"};
   return Names[unsigned(S)];
+}
+
+StringRef name(Waiver::Kind K) {
+  static constexpr StringRef Names[] = {"marker", "macro", "function",
+                                        "justification"};
+  return Names[unsigned(K)];
+}
+
+StringRef name(Waiver::Flag F) {
+  static constexpr StringRef Names[] = {"valid", "stale", "ran"};
+  return Names[unsigned(F)];
 }
 
 std::vector<Vector> DecisionResult::missingVectors() const {
@@ -65,7 +77,8 @@ private:
 Merger::Merger(const FunctionBuild &First)
     : Result{.Name = First.Model->Name,
              .At = First.Unit->resolve(First.Model->At),
-             .Used = First.Model->Used},
+             .Used = First.Model->Used,
+             .Unit = First.Unit},
       ItemsByKey(First.Model->Items.size()) {
   Result.Items.reserve(First.Model->Items.size());
   Result.Items.push_back({.Model = &First.Model->Items[0], .At = Result.At});
@@ -186,12 +199,18 @@ void Merger::findPairs(Form &F) {
       ++find(Term, Metric::MCDC, Event::Independent)->Count;
 }
 
-void mergeLine(ObligationResult &Line, const ObligationResult &Other) {
-  // A message should point to a statement that can run.
-  if (Line.IsRuledOut && !Other.IsRuledOut)
-    Line.Item = Line.Witness = Other.Item;
-  Line.IsRuledOut &= Other.IsRuledOut;
-  Line.Count = std::max(Line.Count, Other.Count);
+bool mergeLine(ObligationResult &Line, const ObligationResult &Other) {
+  // The statement that comes last here speaks for the line.
+  static constexpr Status Order[] = {Status::Constant, Status::Excluded,
+                                     Status::Justified, Status::Uncovered,
+                                     Status::Covered};
+  if (Line.status() == Other.status())
+    Line.Count = std::max(Line.Count, Other.Count);
+  if (llvm::find(Order, Other.status()) <= llvm::find(Order, Line.status()))
+    return false;
+  Line = Other;
+  Line.Of = Metric::Line;
+  return true;
 }
 
 FunctionResult Merger::finish() && {

@@ -10,9 +10,12 @@ namespace gbt {
 
 void Totals::add(const ObligationResult &O) {
   Tally &T = Tallies[unsigned(O.Of)];
-  ++(O.status() == Status::Constant ? T.Constant : T.Total);
-  if (O.status() == Status::Covered)
-    ++T.Covered;
+  const Status S = O.status();
+  T.Total += isCounted(S);
+  T.Covered += S == Status::Covered;
+  T.Constant += S == Status::Constant;
+  T.Excluded += S == Status::Excluded;
+  T.Justified += S == Status::Justified;
 }
 
 static void sumProbes(Results &R, const Selector &Select) {
@@ -74,9 +77,8 @@ static void finishFile(FileResult &File, Totals &Overall) {
       uint32_t Line = O.item().At.begin().Line;
       if (std::exchange(LastLine, Line) == Line) {
         FileObligation &Kept = Sorted[LastLineIndex];
-        if (Kept.IsRuledOut && !O.IsRuledOut)
+        if (mergeLine(Kept, O))
           Kept.Function = O.Function;
-        mergeLine(Kept, O);
         continue;
       }
       LastLineIndex = Sorted.size();

@@ -41,6 +41,8 @@ void Lowering::place(ItemIndex Index, TokenIndex First, TokenIndex Last) {
   item(Index).At = isBoolean(Kind) || Kind == ItemKind::Conditional
                        ? Places.expression(First, Last)
                        : Places.statement(First, Last);
+  bool GoesByStart = isStatement(Kind) || Kind == ItemKind::Block;
+  item(Index).Macros = Places.macrosAround(First, GoesByStart ? First : Last);
 }
 
 void Lowering::fail(StringRef Reason) {

@@ -3,6 +3,7 @@
 #include "Places.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/xxhash.h"
 
@@ -115,6 +116,47 @@ std::string Placer::textIfHidden(TokenIndex First, TokenIndex Last) const {
     Text += Tokens.spelling(T).ltrim("\\\r\n");
   }
   return Text;
+}
+
+/// Where each macro is named whose expansion holds the token at \p Loc.
+static SmallVector<SourceLocation> callsAround(SourceLocation Loc,
+                                               const SourceManager &SM) {
+  SmallVector<SourceLocation> Calls, Pending = {Loc};
+  llvm::SmallDenseSet<SourceLocation, 16> Seen;
+  while (!Pending.empty()) {
+    Loc = Pending.pop_back_val();
+    if (Loc.isFileID() || !Seen.insert(Loc).second)
+      continue;
+    SourceLocation Outer = SM.getImmediateExpansionRange(Loc).getBegin();
+    SourceLocation Spelling = SM.getImmediateSpellingLoc(Loc);
+    Pending.push_back(Outer);
+    // An argument is expanded before it is put in. Pasting, stringifying and
+    // __LINE__ look like expansions, of text that the preprocessor made up.
+    if (SM.isMacroArgExpansion(Loc))
+      Pending.push_back(Spelling);
+    else if (!SM.isWrittenInScratchSpace(Spelling))
+      Calls.push_back(Outer);
+  }
+  return Calls;
+}
+
+std::vector<std::string> Placer::macrosAround(TokenIndex First,
+                                              TokenIndex Last) const {
+  SmallVector<SourceLocation> Calls = callsAround(Tokens.location(First), SM);
+  if (First != Last && !Calls.empty()) {
+    auto AroundLast = callsAround(Tokens.location(Last), SM);
+    llvm::erase_if(Calls, [&](SourceLocation Call) {
+      return !llvm::is_contained(AroundLast, Call);
+    });
+  }
+  std::vector<std::string> Names;
+  llvm::SmallString<32> Buffer;
+  for (SourceLocation Call : Calls)
+    Names.emplace_back(
+        Lexer::getSpelling(SM.getSpellingLoc(Call), Buffer, SM, Language));
+  llvm::sort(Names);
+  Names.erase(llvm::unique(Names), Names.end());
+  return Names;
 }
 
 uint64_t Placer::hashSpellings(TokenIndex First, TokenIndex Last) const {

@@ -35,6 +35,10 @@ public:
   /// them, and otherwise nothing.
   std::string textIfHidden(TokenIndex First, TokenIndex Last) const;
 
+  /// The names of the macros of which one expansion holds both tokens.
+  std::vector<std::string> macrosAround(TokenIndex First,
+                                        TokenIndex Last) const;
+
   /// Hashes the spellings of the tokens, but for those that the preprocessor
   /// makes up, such as the value of __FILE__.
   uint64_t hashSpellings(TokenIndex First, TokenIndex Last) const;

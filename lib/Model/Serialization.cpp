@@ -124,7 +124,11 @@ private:
     C.distance(I.Target, NoItem);
     place(I.At);
     C.string(I.Text);
-    C.flags(I.IsImplicit, I.IsNegated, I.IsLabelled, I.EndIsUnobserved);
+    bool HasMacros = !I.Macros.empty();
+    C.flags(I.IsImplicit, I.IsNegated, I.IsLabelled, I.EndIsUnobserved,
+            HasMacros);
+    if (HasMacros)
+      C.list(I.Macros, [&](Ref<std::string> Name) { C.string(Name); });
     C.number(I.RuledOut.Bits, (1U << NumCounters) - 1);
     C.list(I.Probes, [&](Ref<Measurement> M) {
       C.number(M.Of, Counter(NumCounters - 1));

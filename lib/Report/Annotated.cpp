@@ -119,7 +119,8 @@ void Annotator::addObligation(const FileObligation &O) {
 void Annotator::addDecisions(const FunctionResult &F) {
   for (const DecisionResult &D : F.Decisions) {
     const ItemResult &Root = F.Items[D.Root];
-    // Remarks tell all about one term, unless its values lie in different forms.
+    // Remarks tell all about one term, unless its values lie in different
+    // forms.
     bool IsTelling = D.Terms.size() > 1
                          ? hasStarted(Root)
                          : !D.Pairs.front() && Root.Counts[Counter::True] &&
@@ -143,7 +144,9 @@ Annotator::Annotator(const Results &R, const FileResult &File,
       const std::pair<std::string, Color> Looks[] = {
           {"#####", Color::RED},
           {llvm::utostr(O.Count), Color::RESET},
-          {"const", Color::CYAN}};
+          {"const", Color::CYAN},
+          {"excl", Color::CYAN},
+          {"just", Color::YELLOW}};
       std::tie(Line.Count, Line.Tint) = Looks[unsigned(O.status())];
     }
   }

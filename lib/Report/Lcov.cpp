@@ -11,10 +11,10 @@
 namespace gbt {
 
 static auto obligations(const FileResult &File, Metric M) {
-  return llvm::make_filter_range(
-      File.Obligations, [M](const FileObligation &O) {
-        return O.Of == M && O.status() != Status::Constant;
-      });
+  return llvm::make_filter_range(File.Obligations,
+                                 [M](const FileObligation &O) {
+                                   return O.Of == M && isCounted(O.status());
+                                 });
 }
 
 static void writeFunctions(raw_ostream &OS, const FileResult &File) {

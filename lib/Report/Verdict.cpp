@@ -71,8 +71,12 @@ static constexpr CaveatWords Words[] = {
      "; --allow-uninstrumented accepts that"},
     {"construct", "not measured"},
     {"decision", "without recorded vectors"},
+    {"source file", "not measured", "; build and test, or exclude",
+     "; --fail-on-unmeasured refuses that"},
+    {"marker", "without effect", "", "; --fail-on-flagged refuses that"},
+    {"justification", "flagged", "", "; --fail-on-flagged refuses that"},
 };
-static_assert(std::size(Words) == unsigned(Caveat::Kind::NoVectors) + 1);
+static_assert(std::size(Words) == unsigned(Caveat::Kind::Justification) + 1);
 
 void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
   writeGaps(OS, R, V);

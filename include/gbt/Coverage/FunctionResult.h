@@ -12,6 +12,7 @@
 
 #include "gbt/Coverage/Metrics.h"
 #include "gbt/Coverage/Sources.h"
+#include "gbt/Coverage/Waiver.h"
 #include "gbt/Model/Counters.h"
 #include "gbt/Model/Decision.h"
 
@@ -33,7 +34,16 @@ enum class Status : uint8_t {
   Covered,
   /// Ruled out in every build, and so not in the denominator.
   Constant,
+  /// Taken out of the figures by the user, whether it was met or not.
+  Excluded,
+  /// Not met, for a reason that the user gives. It is in the denominator.
+  Justified,
 };
+
+/// Whether an obligation with this status is in Tally::Total.
+constexpr bool isCounted(Status S) {
+  return S != Status::Constant && S != Status::Excluded;
+}
 
 StringRef name(Status S);
 
@@ -50,8 +60,12 @@ struct ObligationResult {
   /// How often it was met. For Independent, under how many keys; for a line,
   /// the most that one statement started.
   uint64_t Count = 0;
+  /// Set if, and only if, the status is Excluded or Justified.
+  const Waiver *Waived = nullptr;
 
   Status status() const {
+    if (Waived)
+      return Waived->isJustification() ? Status::Justified : Status::Excluded;
     if (Count)
       return Status::Covered;
     return IsRuledOut ? Status::Constant : Status::Uncovered;
@@ -84,6 +98,8 @@ struct FunctionResult {
   StringRef Name;
   Range At;
   Use Used = Use::RunTime;
+  /// That of the first build.
+  const MatchedUnit *Unit = nullptr;
   /// The configurations that compiled it, in order.
   SmallVector<StringRef, 1> Configs;
   /// The first is the Program, which is placed on the function's name.
@@ -107,7 +123,8 @@ struct FunctionBuild {
 FunctionResult mergeBuilds(std::vector<FunctionBuild> Builds);
 
 /// Makes \p Line, an obligation of the metric Line, stand for \p Other too.
-void mergeLine(ObligationResult &Line, const ObligationResult &Other);
+/// Returns whether it now refers to the item of \p Other.
+bool mergeLine(ObligationResult &Line, const ObligationResult &Other);
 
 } // namespace gbt
 

@@ -14,9 +14,12 @@ namespace gbt {
 
 struct Tally {
   uint64_t Covered = 0;
-  /// Without the constant obligations.
+  /// Without the constant and the excluded obligations.
   uint64_t Total = 0;
   uint64_t Constant = 0;
+  uint64_t Excluded = 0;
+  /// These are in Total, and not in Covered.
+  uint64_t Justified = 0;
 
   bool operator==(const Tally &) const = default;
 };
@@ -52,7 +55,20 @@ struct FileResult {
   Totals Figures;
 };
 
-/// Something that the figures lack.
+/// A selected source that has no figures.
+struct BareFile {
+  enum class Kind : uint8_t {
+    /// It holds no function, so there is nothing to measure.
+    NoCode,
+    /// It holds code that no instrumented build compiled, and has a caveat.
+    Unmeasured,
+  };
+
+  const FileName *Name = nullptr;
+  Kind Is = Kind::NoCode;
+};
+
+/// Something that the figures lack, or that casts doubt on them.
 struct Caveat {
   enum class Kind : uint8_t {
     /// A data file cannot be read.
@@ -67,6 +83,12 @@ struct Caveat {
     Omitted,
     /// Obligations are uncovered, and their decision cannot record them.
     NoVectors,
+    /// No instrumented build compiled the code of a source.
+    Unmeasured,
+    /// A marker is unbalanced or malformed, and has no effect.
+    Marker,
+    /// A justification is flagged.
+    Justification,
   };
 
   Kind Is = Kind::Damaged;
@@ -92,8 +114,14 @@ std::set<Caveat> damageOf(const Session &S);
 struct Results {
   /// Those that hold selected code, ordered by path.
   std::vector<FileResult> Files;
+  /// The other selected sources under the root, ordered by path. Those whose
+  /// data is stale or lacks probes have only a caveat.
+  std::vector<BareFile> BareFiles;
   Totals Figures;
   std::set<Caveat> Caveats;
+  /// Every justification of selected code, flagged or not, and the exclusions
+  /// that apply to something. Ordered by where they are written.
+  std::vector<std::unique_ptr<Waiver>> Waivers;
   /// The selected names that there is data for.
   std::set<StringRef> Configs, Tests;
   /// Some unit has CountMode::Hit, so counts are lower bounds.

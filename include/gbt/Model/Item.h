@@ -155,6 +155,9 @@ struct Item {
   Place At;
   /// The expanded text of a term that comes from the body of a macro.
   std::string Text;
+  /// The macros whose expansions hold this item, their arguments included. For
+  /// a statement or a block it is enough that it starts there.
+  std::vector<std::string> Macros;
 
   /// The `else`, `default` or loop condition is not written.
   bool IsImplicit = false;
