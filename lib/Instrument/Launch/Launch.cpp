@@ -139,6 +139,17 @@ Error Launcher::compilePreprocessed(const CompileCommand &Compile,
   if (!File)
     return File.takeError();
   Words Arguments = flags(Other) + stage() + Destination + quiet();
+  // gcc names the likes of .gcno files after the program that it links.
+  if (!Line.last(Stage) && !IsClang) {
+    const Argument *Named = Line.last(Output);
+    StringRef Program = Named ? StringRef(Named->Value) : "a";
+    if (path::filename(Program) == path::stem(Compile.File))
+      Arguments = Arguments +
+                  Words{"-dumpbase",
+                        (Program.contains('/') ? "" : "./") + Program.str()};
+    else
+      Arguments = Arguments + Words{"-dumpdir", (Program + "-").str()};
+  }
   // distcc does not distribute a command with -x, so avoid it where possible.
   if (!Compile.isCXX() && path::filename(Line.Compiler).contains("++"))
     Arguments = Arguments + Words{"-x", "cpp-output"};
