@@ -3,6 +3,7 @@
 #include "gbt/Coverage/Results.h"
 #include "Caveats.h"
 #include "NoResults.h"
+#include "gbt/Support/Progress.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -54,10 +55,13 @@ static void mergeFunctions(Results &R, Selector &Select) {
            llvm::any_of(Build.Model->Items,
                         [&](const Item &I) { return IsInSelectedFile(I.At); });
   };
-  for (auto &[Key, OfFunction] : Builds)
+  Progress Merging("counting functions", Builds.size());
+  for (auto &[Key, OfFunction] : Builds) {
+    Merging.advance();
     if (llvm::any_of(OfFunction, IsSelected))
       R.Functions.push_back(
           std::make_unique<FunctionResult>(mergeBuilds(std::move(OfFunction))));
+  }
 }
 
 /// Sorts the obligations of \p File, keeps one for each line, and counts them.

@@ -6,6 +6,7 @@
 #include "gbt/Coverage/Search.h"
 #include "gbt/Coverage/SessionBuilder.h"
 #include "gbt/Coverage/SessionFile.h"
+#include "gbt/Support/Progress.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace gbt {
@@ -15,7 +16,9 @@ using llvm::MemoryBuffer;
 /// Gives \p Read the bytes of each of \p Paths, and notes what it finds wrong.
 static void readFiles(Session &S, ArrayRef<std::string> Paths,
                       llvm::function_ref<Error(StringRef, StringRef)> Read) {
+  Progress Files("reading data files", Paths.size());
   for (const std::string &Path : Paths) {
+    Files.advance();
     // A copy, since a running program may be counting in the file.
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                       /*RequiresNullTerminator=*/true,
@@ -24,6 +27,17 @@ static void readFiles(Session &S, ArrayRef<std::string> Paths,
       noteDamage(S, Path, Read((*File)->getBuffer(), Path));
     else if (File.getError() != std::errc::no_such_file_or_directory)
       noteDamage(S, Path, llvm::errorCodeToError(File.getError()));
+  }
+}
+
+static void readBinaries(Session &S, ArrayRef<std::string> Paths) {
+  Progress Files("reading binaries", Paths.size());
+  for (const std::string &Path : Paths) {
+    Files.advance();
+    // Mapped, so that only their headers and models are ever read.
+    if (auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false))
+      noteDamage(S, Path, readBinary(S, (*File)->getBuffer(), Path));
   }
 }
 
@@ -50,11 +64,7 @@ Expected<Session> loadSession(ArrayRef<std::string> Paths) {
   readFiles(S, Found->Others, [&](StringRef Bytes, StringRef Path) {
     return readOtherFile(S, Bytes, Path);
   });
-  // Mapped, so that only their headers and models are ever read.
-  for (const std::string &Path : Found->Binaries)
-    if (auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false))
-      noteDamage(S, Path, readBinary(S, (*File)->getBuffer(), Path));
+  readBinaries(S, Found->Binaries);
 
   ModuleLayouts Modules;
   readFiles(S, Found->Models, [&](StringRef Bytes, StringRef) {

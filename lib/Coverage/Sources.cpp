@@ -4,6 +4,7 @@
 #include "SourceTree.h"
 #include "gbt/Coverage/SessionBuilder.h"
 #include "gbt/Model/Serialization.h"
+#include "gbt/Support/Progress.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace gbt {
@@ -142,7 +143,9 @@ MatchedUnits matchUnits(ArrayRef<const RecordedUnit *> Units,
         File->expectItems(embeddedText(*U, S));
   }
 
+  Progress Matching("matching sources", Wanted.size());
   for (const LocatedUnit &U : Wanted) {
+    Matching.advance();
     MatchedUnit Matched{U.Recorded};
     for (size_t Index = 0; Index < U.Files.size(); ++Index)
       Matched.Sources.push_back(matchFile(U, Index));

@@ -1,17 +1,22 @@
 gbt_add_library(Report
   SOURCES
     Annotated.cpp
+    Cobertura.cpp
     DecisionTable.cpp
+    Export.cpp
     JSON.cpp
     Lcov.cpp
+    Markdown.cpp
     ModelDOT.cpp
     ModelJSON.cpp
     ModelListing.cpp
     ModelPNML.cpp
     ModelRPR.cpp
     Report.cpp
+    SonarQube.cpp
     Terminal.cpp
     Text.cpp
     Verdict.cpp
     Wording.cpp
+    XML.cpp
   USES gbtCoverage pugixml::pugixml)

@@ -3,24 +3,9 @@
 // Place/transition nets in the Petri Net Markup Language, ISO/IEC 15909-2.
 
 #include "ModelNets.h"
-#include "gbt/Report/Wording.h"
-#include "llvm/Support/raw_ostream.h"
-#include <pugixml.hpp>
+#include "XML.h"
 
 namespace gbt {
-
-namespace {
-
-struct StreamWriter : pugi::xml_writer {
-  explicit StreamWriter(raw_ostream &OS) : OS(OS) {}
-  void write(const void *Data, size_t Size) override {
-    OS.write(static_cast<const char *>(Data), Size);
-  }
-
-  raw_ostream &OS;
-};
-
-} // namespace
 
 static pugi::xml_node addObject(pugi::xml_node Parent, const char *Tag,
                                 const std::string &Id) {
@@ -99,7 +84,7 @@ void writeModelPNML(const ModelListing &Listing, raw_ostream &OS) {
     pugi::xml_node Object = addObject(Root, "net", Id);
     Object.append_attribute("type") =
         "http://www.pnml.org/version-2009/grammar/ptnet";
-    addLabel(Object, "name", printable(F.Model.Name));
+    addLabel(Object, "name", xmlText(F.Model.Name));
     pugi::xml_node Tool = Object.append_child("toolspecific");
     Tool.append_attribute("tool") = "gbt";
     Tool.append_attribute("version") = ModelFormatVersion;
@@ -111,8 +96,7 @@ void writeModelPNML(const ModelListing &Listing, raw_ostream &OS) {
     addTransitions(Page, F, N);
     addArcs(Page, F, N);
   }
-  StreamWriter Writer(OS);
-  Document.save(Writer, " ");
+  writeXML(OS, Document);
 }
 
 } // namespace gbt

@@ -14,9 +14,13 @@ std::vector<Metric> ReportOptions::defaultAndChosen() const {
 
 ArrayRef<ReportFormat> reportFormats() {
   static constexpr ReportFormat Formats[] = {
-      {"text", writeText, /*StatesCaveats=*/true},
-      {"json", writeJSON, /*StatesCaveats=*/true},
-      {"lcov", writeLcov, /*StatesCaveats=*/false},
+      {.Name = "text", .Write = writeText, .StatesCaveats = true},
+      {.Name = "json", .Write = writeJSON, .StatesCaveats = true},
+      {.Name = "lcov", .Write = writeLcov},
+      {.Name = "lcov2", .Write = writeLcov2},
+      {.Name = "cobertura", .Write = writeCobertura},
+      {.Name = "sonarqube", .Write = writeSonarQube},
+      {.Name = "markdown", .Write = writeMarkdown, .StatesCaveats = true},
   };
   return Formats;
 }

@@ -1,7 +1,9 @@
 gbt_add_library(Support
   SOURCES
     Bytes.cpp
+    Outputs.cpp
     Process.cpp
+    Progress.cpp
     Spelling.cpp
     Version.cpp
   USES gbt::LLVM)

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Command.h"
+#include "gbt/Support/Outputs.h"
 #include "gbt/Support/Spelling.h"
 #include "gbt/Support/Version.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
 
@@ -142,51 +141,12 @@ void printNote(const Twine &Message, StringRef Where) {
   llvm::WithColor::note(llvm::errs(), Where) << Message << '\n';
 }
 
-/// Runs \p Write, and takes over any error, which the stream would make fatal.
-static Error writeChecked(llvm::raw_fd_ostream &OS,
-                          llvm::function_ref<void(raw_ostream &)> Write) {
-  OS.enable_colors(OS.has_colors() &&
-                   llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
-  Write(OS);
-  OS.flush();
-  std::error_code Code = OS.error();
-  OS.clear_error();
-  return llvm::errorCodeToError(Code);
-}
-
-static Error writeFile(StringRef Path,
-                       llvm::function_ref<void(raw_ostream &)> Write) {
-  namespace fs = llvm::sys::fs;
-  if (Path == "-")
-    return writeChecked(llvm::outs(), Write);
-
-  // A device, pipe or link such as /dev/stdout must be written, not replaced.
-  fs::file_status Status;
-  if (!fs::status(Path, Status, /*follow=*/false) &&
-      !fs::is_regular_file(Status)) {
-    std::error_code Code;
-    llvm::raw_fd_ostream OS(Path, Code);
-    return Code ? llvm::errorCodeToError(Code) : writeChecked(OS, Write);
-  }
-
-  Expected<fs::TempFile> Temporary = fs::TempFile::create(Path + ".%%%%%%");
-  if (!Temporary)
-    return Temporary.takeError();
-  llvm::raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
-  if (Error E = writeChecked(OS, Write))
-    return llvm::joinErrors(std::move(E), Temporary->discard());
-  return Temporary->keep(Path);
-}
-
 Error writeOutput(StringRef Path,
                   llvm::function_ref<void(raw_ostream &)> Write) {
-  Error E = writeFile(Path, Write);
-  if (!E)
+  Outputs Written;
+  if (Error E = Written.addFile(Path, Write))
     return E;
-  std::string Name =
-      Path == "-" ? "to standard output" : "'" + Path.str() + "'";
-  return llvm::createStringError("cannot write " + Name + ": " +
-                                 llvm::toString(std::move(E)));
+  return Written.commit();
 }
 
 } // namespace gbt

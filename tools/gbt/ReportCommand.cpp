@@ -3,22 +3,105 @@
 #include "ResultOptions.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Support/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace gbt {
+
+namespace {
+struct Request {
+  const ReportFormat *Format;
+  std::optional<std::string> Path;
+};
+} // namespace
+
+/// Gives each -o to the --format before it, or else to the first.
+static Expected<std::vector<Request>>
+pairUp(const cl::list<std::string> &Names, const cl::list<std::string> &Paths) {
+  std::vector<Request> Requests;
+  for (const std::string &Name : Names) {
+    Expected<const ReportFormat &> Format =
+        lookUpName("format", Name, reportFormats());
+    if (!Format)
+      return Format.takeError();
+    Requests.push_back({&*Format});
+  }
+  if (Requests.empty())
+    Requests.push_back({&reportFormats().front()});
+
+  size_t Owner = 0;
+  for (auto [Index, Path] : llvm::enumerate(Paths)) {
+    while (Owner + 1 < Names.size() &&
+           Names.getPosition(Owner + 1) < Paths.getPosition(Index))
+      ++Owner;
+    if (Path.empty())
+      return llvm::createStringError("-o needs a name");
+    if (std::exchange(Requests[Owner].Path, Path))
+      return llvm::createStringError("'-o " + Path +
+                                     "' needs a --format of its own before it");
+  }
+  return Requests;
+}
+
+static Error checkDestinations(ArrayRef<Request> Requests) {
+  std::set<std::string> Taken;
+  for (const Request &R : Requests) {
+    const std::string Path = R.Path.value_or("-");
+    if (R.Format->WriteFolder && Path == "-")
+      return llvm::createStringError("--format " + R.Format->Name +
+                                     " writes a folder; name one with -o");
+    llvm::SmallString<128> Absolute(Path);
+    std::ignore = llvm::sys::fs::make_absolute(Absolute);
+    llvm::sys::path::remove_dots(Absolute);
+    if (!Taken.insert(Absolute.str().str()).second)
+      return llvm::createStringError(
+          "two formats would be written to " +
+          (Path == "-" ? "standard output" : "'" + Path + "'") +
+          "; follow each --format with an -o of its own");
+  }
+  return Error::success();
+}
+
+static Error writeAll(std::vector<Request> Requests, const Results &R,
+                      const ReportOptions &Options) {
+  // A file may lie in a new folder, and standard output cannot be taken back.
+  llvm::sort(Requests, [](const Request &A, const Request &B) {
+    return std::pair(!A.Format->WriteFolder, A.Path.value_or("-") == "-") <
+           std::pair(!B.Format->WriteFolder, B.Path.value_or("-") == "-");
+  });
+  Outputs Written;
+  for (const Request &Each : Requests) {
+    const ReportFormat &Format = *Each.Format;
+    const std::string Path = Each.Path.value_or("-");
+    auto Folder = [&](FileSink Add) { Format.WriteFolder(Add, R, Options); };
+    auto File = [&](raw_ostream &OS) { Format.Write(OS, R, Options); };
+    if (Error E = Format.WriteFolder ? Written.addFolder(Path, Folder)
+                                     : Written.addFile(Path, File))
+      return E;
+  }
+  return Written.commit();
+}
 
 static Expected<ExitStatus> run(CommandLine &Line) {
   cl::list<std::string> Paths(cl::Positional);
   ResultFlags Flags;
-  cl::opt<std::string> FormatName("format", cl::init("text"),
-                                  cl::value_desc("FORMAT"),
-                                  cl::desc("text (default), json or lcov"));
-  cl::opt<std::string> Output("o", cl::init("-"), cl::value_desc("FILE"),
-                              cl::desc("Write there, not to standard output"));
-  cl::alias LongOutput("output", cl::aliasopt(Output), cl::desc("-o"));
+  const std::string FormatHelp =
+      "One of " +
+      llvm::join(llvm::map_range(reportFormats(),
+                                 [](const ReportFormat &F) { return F.Name; }),
+                 ", ") +
+      ". The default is text";
+  cl::list<std::string> Formats("format", cl::value_desc("FORMAT"),
+                                cl::desc(FormatHelp));
+  cl::list<std::string> Destinations(
+      "o", cl::value_desc("OUT"),
+      cl::desc("Write the format before it there, not to standard output"));
+  cl::alias LongOutput("output", cl::aliasopt(Destinations), cl::desc("-o"));
   cl::list<std::string> MetricNames(
       "metric", cl::CommaSeparated, cl::value_desc("NAME,..."),
-      cl::desc("The columns of the text table. Naming strict-block also adds "
-               "it to the totals, in JSON too"));
+      cl::desc("The columns of the text and Markdown tables. Naming "
+               "strict-block also adds it to the totals, in JSON too"));
   cl::opt<bool> Functions("functions",
                           cl::desc("In text, add a row for each function"));
   cl::opt<bool> Items("items",
@@ -27,10 +110,11 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (std::optional<ExitStatus> Done = Line.parse())
     return *Done;
 
-  Expected<const ReportFormat &> Format =
-      lookUpName("format", FormatName, reportFormats());
-  if (!Format)
-    return Format.takeError();
+  Expected<std::vector<Request>> Requests = pairUp(Formats, Destinations);
+  if (!Requests)
+    return Requests.takeError();
+  if (Error E = checkDestinations(*Requests))
+    return E;
   Expected<std::vector<Metric>> Metrics = parseMetrics(MetricNames);
   if (!Metrics)
     return Metrics.takeError();
@@ -38,21 +122,22 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (!Loaded)
     return Loaded.takeError();
 
-  if (!Format->StatesCaveats)
+  if (llvm::none_of(*Requests,
+                    [](const Request &R) { return R.Format->StatesCaveats; }))
     printRemainingCaveats(Loaded->Coverage);
-  if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
-        Format->Write(OS, Loaded->Coverage, {*Metrics, Functions, Items});
-      }))
+  if (Error E =
+          writeAll(*Requests, Loaded->Coverage, {*Metrics, Functions, Items}))
     return E;
   return Success;
 }
 
 const Command ReportCommand = {
-    "report", "Write the coverage figures as text, JSON or lcov",
-    "[PATH...] [OPTION...]",
+    "report", "Write the coverage figures, for people and for other tools",
+    "[PATH...] [--format FORMAT [-o OUT]]... [OPTION...]",
     "Reports the coverage of the sources under the root. Each PATH is a folder "
     "to search, an instrumented binary or a session file; the default is the "
-    "current folder. Options that select can be given several times.",
+    "current folder. Formats, and options that select, can be given several "
+    "times.",
     run};
 
 } // namespace gbt

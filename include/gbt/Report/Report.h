@@ -7,6 +7,7 @@
 #define GBT_REPORT_REPORT_H
 
 #include "gbt/Coverage/Gate.h"
+#include "gbt/Support/Outputs.h"
 
 namespace gbt {
 
@@ -25,18 +26,31 @@ struct ReportOptions {
 
 struct ReportFormat {
   StringRef Name;
+  /// A format is one file or a folder, and so has one of these two.
   void (*Write)(raw_ostream &OS, const Results &R,
-                const ReportOptions &Options);
+                const ReportOptions &Options) = nullptr;
+  void (*WriteFolder)(FileSink AddFile, const Results &R,
+                      const ReportOptions &Options) = nullptr;
   /// If not, its caller must tell the user of Results::Caveats.
-  bool StatesCaveats;
+  bool StatesCaveats = false;
 };
 
+/// The first is the default.
 ArrayRef<ReportFormat> reportFormats();
 
 void writeText(raw_ostream &OS, const Results &R, const ReportOptions &Options);
 void writeJSON(raw_ostream &OS, const Results &R, const ReportOptions &Options);
 /// A tracefile in the form of lcov 1.x.
 void writeLcov(raw_ostream &OS, const Results &R, const ReportOptions &Options);
+/// A tracefile for lcov 2.2 and later, with MC/DC.
+void writeLcov2(raw_ostream &OS, const Results &R,
+                const ReportOptions &Options);
+void writeCobertura(raw_ostream &OS, const Results &R,
+                    const ReportOptions &Options);
+void writeSonarQube(raw_ostream &OS, const Results &R,
+                    const ReportOptions &Options);
+void writeMarkdown(raw_ostream &OS, const Results &R,
+                   const ReportOptions &Options);
 
 /// The source of \p File, with counts, gaps and the vectors of its decisions.
 void writeAnnotated(raw_ostream &OS, const Results &R, const FileResult &File,

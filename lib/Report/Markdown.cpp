@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes a summary for a pull request, in GitHub's and GitLab's Markdown: the
+// totals, and folded lists that are short enough for a comment.
+
+#include "gbt/Report/Report.h"
+#include "gbt/Report/Wording.h"
+
+namespace gbt {
+
+/// In bytes. GitHub refuses a comment of more than 65,536 characters.
+constexpr size_t RoomForList = 18000;
+
+constexpr Metric DefaultColumns[] = {Metric::Function, Metric::Line,
+                                     Metric::Branch, Metric::MCDC};
+
+/// \p Text as a code span, the one place where a forge makes nothing of markup,
+/// links, @names and #numbers.
+static std::string code(StringRef Text, bool IsInTable = false) {
+  std::string Body;
+  size_t Run = 0, LongestRun = 0;
+  for (char C : printable(Text)) {
+    Run = C == '`' ? Run + 1 : 0;
+    LongestRun = std::max(LongestRun, Run);
+    // Readers disagree on whether a bar after a backslash can be escaped.
+    if (IsInTable && C == '|')
+      Body += Body.ends_with('\\') ? " \\" : "\\";
+    Body += C;
+  }
+  const std::string Fence(LongestRun + 1, '`'), Pad(LongestRun > 0, ' ');
+  return Fence + Pad + Body + Pad + Fence;
+}
+
+namespace {
+/// The first lines of a list, as many as there is room for.
+class ShortList {
+public:
+  void add(llvm::function_ref<std::string()> MakeLine) {
+    ++Size;
+    if (IsFull)
+      return;
+    std::string Line = MakeLine();
+    IsFull = Text.size() + Line.size() >= RoomForList;
+    if (IsFull)
+      return;
+    Text += Line + '\n';
+    ++Shown;
+  }
+
+  void writeFolded(raw_ostream &OS, StringRef Title,
+                   StringRef Heading = "") const {
+    if (!Size)
+      return;
+    OS << "\n<details><summary>" << Title << " (" << Size << ")</summary>\n\n"
+       << Heading << Text;
+    if (Shown < Size)
+      OS << "\n...and " << Size - Shown << " more.\n";
+    OS << "\n</details>\n";
+  }
+
+private:
+  std::string Text;
+  size_t Size = 0, Shown = 0;
+  bool IsFull = false;
+};
+} // namespace
+
+static void writeTotals(raw_ostream &OS, const Totals &Figures,
+                        ArrayRef<Metric> Metrics) {
+  OS << "| Metric | Covered | Total | Percent |\n|:--|--:|--:|--:|\n";
+  for (Metric M : Metrics)
+    if (const Tally &T = Figures[M]; T.Total)
+      OS << "| " << name(M) << " | " << T.Covered << " | " << T.Total << " | "
+         << percent(T) << " |\n";
+}
+
+static void writeFiles(raw_ostream &OS, const Results &R,
+                       ArrayRef<Metric> Columns) {
+  std::vector<std::pair<uint64_t, const FileResult *>> ByGaps;
+  for (const FileResult &File : R.Files) {
+    uint64_t Gaps = 0;
+    for (Metric M : Columns)
+      Gaps += File.Figures[M].Total - File.Figures[M].Covered;
+    ByGaps.emplace_back(Gaps, &File);
+  }
+  llvm::sort(ByGaps, [](auto A, auto B) {
+    return std::pair(B.first, A.second) < std::pair(A.first, B.second);
+  });
+
+  ShortList Rows;
+  for (const FileResult *File : llvm::make_second_range(ByGaps)) {
+    Rows.add([&] {
+      std::string Row =
+          "| " + code(File->File->name().Path, /*IsInTable=*/true) + " |";
+      for (Metric M : Columns)
+        Row += " " + percent(File->Figures[M]) + " |";
+      return Row;
+    });
+  }
+  std::string Names = "| File |", Alignment = "|:--|";
+  for (Metric M : Columns) {
+    Names += (" " + name(M) + " |").str();
+    Alignment += "--:|";
+  }
+  Rows.writeFolded(OS, "Files, most gaps first",
+                   Names + '\n' + Alignment + '\n');
+}
+
+/// Leaves out what follows from a function or statement that never ran.
+static bool isTelling(const FileObligation &O) {
+  if (O.Of == Metric::Function)
+    return true;
+  const ItemResult &Around =
+      O.Wants == Event::Started ? O.Function->Items.front() : O.item();
+  return Around.Counts[Counter::Started] || O.Wants == Event::Dispatched;
+}
+
+static void writeGaps(raw_ostream &OS, const Results &R,
+                      ArrayRef<Metric> Metrics) {
+  const bool ListsFunctions = llvm::is_contained(Metrics, Metric::Function);
+  ShortList Gaps;
+  for (const FileResult &File : R.Files)
+    for (const FileObligation &O : File.Obligations)
+      if (O.status() == Status::Uncovered &&
+          llvm::is_contained(Metrics, O.Of) &&
+          (!ListsFunctions || isTelling(O)))
+        Gaps.add([&] {
+          return "- " + code(location(gapRange(*O.Function, O)) + ": " +
+                             describeGap(*O.Function, O) + " [" +
+                             name(O.Of).str() + "]");
+        });
+  Gaps.writeFolded(OS, "Not covered");
+}
+
+void writeMarkdown(raw_ostream &OS, const Results &R,
+                   const ReportOptions &Options) {
+  ArrayRef<Metric> Columns = Options.Metrics.empty()
+                                 ? ArrayRef(DefaultColumns)
+                                 : ArrayRef(Options.Metrics);
+  OS << "## Coverage\n\n";
+  writeTotals(OS, R.Figures, Options.defaultAndChosen());
+  writeFiles(OS, R, Columns);
+  writeGaps(OS, R, Columns);
+
+  ShortList Caveats;
+  for (const Caveat &C : R.Caveats)
+    Caveats.add([&] { return "- " + code(location(C) + ": " + C.Message); });
+  Caveats.writeFolded(OS, "These figures are incomplete");
+}
+
+} // namespace gbt

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "gbt/Support/Progress.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace gbt {
+
+constexpr StringRef EraseLine = "\r\x1b[K";
+
+static raw_ostream *terminal() {
+  bool CanErase = llvm::errs().is_displayed() &&
+                  llvm::sys::Process::GetEnv("TERM") != "dumb";
+  return CanErase ? &llvm::errs() : nullptr;
+}
+
+Progress::Progress(const Twine &Activity, uint64_t Total)
+    : Progress(Activity, Total, terminal(), std::chrono::milliseconds(250)) {}
+
+Progress::Progress(const Twine &Activity, uint64_t Total, raw_ostream *Terminal,
+                   Clock::duration Interval)
+    : Activity(Activity.str()), Total(Total), Terminal(Terminal),
+      Interval(Interval), Due(Clock::now() + Interval) {}
+
+Progress::~Progress() {
+  if (IsShown)
+    *Terminal << EraseLine;
+}
+
+void Progress::advance(uint64_t Amount) {
+  Done += Amount;
+  if (!Terminal || Clock::now() < Due)
+    return;
+  Due = Clock::now() + Interval;
+  IsShown = true;
+  std::string Figure = Total ? (Twine(Done) + "/" + Twine(Total)).str()
+                             : (Twine(Done / 1000) + " kB").str();
+  *Terminal << (EraseLine + "gbt: " + Activity + ": " + Figure).str();
+}
+
+} // namespace gbt
