@@ -60,6 +60,7 @@ OPTIONAL_TOOLS = [
     "aarch64-linux-gnu-gcc",
     "arm-none-eabi-gcc",
     "ccache",
+    "chromium",
     "clang-14",
     "clang-19",
     "clang-22",

@@ -43,6 +43,8 @@ void Lowering::place(ItemIndex Index, TokenIndex First, TokenIndex Last) {
                        : Places.statement(First, Last);
   bool GoesByStart = isStatement(Kind) || Kind == ItemKind::Block;
   item(Index).Macros = Places.macrosAround(First, GoesByStart ? First : Last);
+  if (isStatement(Kind) && Kind <= ItemKind::Throw)
+    item(Index).Text = Places.textIfHidden(First, Last);
 }
 
 void Lowering::fail(StringRef Reason) {

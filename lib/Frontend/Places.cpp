@@ -104,7 +104,7 @@ std::string Placer::textIfHidden(TokenIndex First, TokenIndex Last) const {
     return !IsAnyOf(T - 1, tok::l_paren, tok::l_square, tok::period, tok::arrow,
                     tok::coloncolon, tok::exclaim, tok::tilde) &&
            !IsAnyOf(T, tok::r_paren, tok::r_square, tok::period, tok::arrow,
-                    tok::coloncolon, tok::comma);
+                    tok::coloncolon, tok::comma, tok::semi);
   };
   constexpr size_t MaxLength = 120;
   std::string Text;

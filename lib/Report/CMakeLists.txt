@@ -4,6 +4,9 @@ gbt_add_library(Report
     Cobertura.cpp
     DecisionTable.cpp
     Export.cpp
+    HTML/Audit.cpp
+    HTML/Data.cpp
+    HTML/HTML.cpp
     JSON.cpp
     Lcov.cpp
     Markdown.cpp
@@ -12,6 +15,7 @@ gbt_add_library(Report
     ModelListing.cpp
     ModelPNML.cpp
     ModelRPR.cpp
+    Provenance.cpp
     Report.cpp
     SonarQube.cpp
     Terminal.cpp
@@ -20,3 +24,8 @@ gbt_add_library(Report
     Wording.cpp
     XML.cpp
   USES gbtCoverage pugixml::pugixml)
+
+gbt_embed(gbtReport
+  HTML/audit.html HTML/index.html HTML/report.css
+  HTML/Common.js HTML/File.js HTML/FileView.js HTML/Inspector.js HTML/Listing.js
+  HTML/Main.js HTML/Tree.js)

@@ -8,8 +8,7 @@
 
 namespace gbt {
 
-/// A to Z, then AA, AB and so on.
-static std::string termLabel(size_t Index) {
+std::string termLabel(size_t Index) {
   std::string Label;
   for (size_t Rest = Index + 1; Rest > 0; Rest = (Rest - 1) / 26)
     Label.insert(Label.begin(), char('A' + (Rest - 1) % 26));
@@ -22,11 +21,12 @@ static StringRef operatorText(ItemKind K) {
   return neutralValue(K) ? " & " : " | ";
 }
 
-static std::string formula(const Function &F, ItemIndex Root) {
+std::string formula(const DecisionResult &D) {
+  const Function &F = *D.ModelFunction;
   std::string Text;
   size_t NumTerms = 0;
   // Expressions and the text between them, the last first.
-  SmallVector<std::variant<ItemIndex, StringRef>> Pending = {Root};
+  SmallVector<std::variant<ItemIndex, StringRef>> Pending = {D.Model->Root};
   while (!Pending.empty()) {
     auto Next = Pending.pop_back_val();
     if (const auto *Punctuation = std::get_if<StringRef>(&Next)) {
@@ -81,7 +81,7 @@ static void writeTerms(raw_ostream &OS, StringRef Margin,
   }
 }
 
-static char valueLetter(std::optional<bool> Value) {
+char valueLetter(std::optional<bool> Value) {
   if (!Value)
     return '-';
   return *Value ? 'T' : 'F';
@@ -120,8 +120,7 @@ static void writeVectors(raw_ostream &OS, StringRef Margin,
 void writeDecisionTable(raw_ostream &OS, StringRef Margin,
                         const FunctionResult &F, const DecisionResult &D) {
   const DecisionTree Tree = D.tree();
-  OS << Margin << "decision " << formula(*D.ModelFunction, D.Model->Root)
-     << '\n';
+  OS << Margin << "decision " << formula(D) << '\n';
   writeTerms(OS, Margin, F, D, Tree);
   writeVectors(OS, Margin, D, Tree);
 }

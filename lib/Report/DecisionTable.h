@@ -7,6 +7,13 @@
 
 namespace gbt {
 
+/// A to Z, then AA, AB and so on.
+std::string termLabel(size_t Index);
+/// As in "A && !B".
+std::string formula(const DecisionResult &D);
+/// T, F, or - for a term that was skipped.
+char valueLetter(std::optional<bool> Value);
+
 /// Writes the terms of \p D, the vectors seen and those that MC/DC still needs,
 /// with \p Margin before each line:
 ///

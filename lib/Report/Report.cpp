@@ -16,6 +16,8 @@ ArrayRef<ReportFormat> reportFormats() {
   static constexpr ReportFormat Formats[] = {
       {.Name = "text", .Write = writeText, .StatesCaveats = true},
       {.Name = "json", .Write = writeJSON, .StatesCaveats = true},
+      {.Name = "html", .WriteFolder = writeHTML, .StatesCaveats = true},
+      {.Name = "audit", .Write = writeAudit, .StatesCaveats = true},
       {.Name = "lcov", .Write = writeLcov},
       {.Name = "lcov2", .Write = writeLcov2},
       {.Name = "cobertura", .Write = writeCobertura},

@@ -6,6 +6,7 @@
 #include "gbt/Support/Version.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
 
@@ -126,6 +127,15 @@ void printVersion() {
 }
 
 // Results are flushed first, so that a log keeps both streams in order.
+std::string CommandLine::text() const {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  OS << "gbt " << Chosen.Name;
+  for (StringRef Argument : Arguments)
+    llvm::sys::printArg(OS << ' ', Argument, /*Quote=*/false);
+  return Text;
+}
+
 void printError(const Twine &Message, StringRef Where) {
   llvm::outs().flush();
   llvm::WithColor::error(llvm::errs(), Where) << Message << '\n';

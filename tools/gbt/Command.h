@@ -61,6 +61,9 @@ public:
   /// is left to do: after --help, --version or wrong usage.
   std::optional<ExitStatus> parse();
 
+  /// The whole command, quoted as for a shell.
+  std::string text() const;
+
 private:
   void printHelp() const;
 

@@ -107,6 +107,9 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   cl::opt<bool> Items("items",
                       cl::desc("In JSON, add every item with its counters, "
                                "every obligation and every vector"));
+  cl::opt<std::string> Build(
+      "p", cl::value_desc("BUILD"),
+      cl::desc("In the audit, give the flags in BUILD/compile_commands.json"));
   if (std::optional<ExitStatus> Done = Line.parse())
     return *Done;
 
@@ -118,6 +121,10 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<std::vector<Metric>> Metrics = parseMetrics(MetricNames);
   if (!Metrics)
     return Metrics.takeError();
+  Expected<CompileCommands> Commands =
+      Build.empty() ? CompileCommands() : readCompileCommands(Build);
+  if (!Commands)
+    return Commands.takeError();
   Expected<LoadedResults> Loaded = Flags.load(Paths);
   if (!Loaded)
     return Loaded.takeError();
@@ -125,8 +132,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (llvm::none_of(*Requests,
                     [](const Request &R) { return R.Format->StatesCaveats; }))
     printRemainingCaveats(Loaded->Coverage);
-  if (Error E =
-          writeAll(*Requests, Loaded->Coverage, {*Metrics, Functions, Items}))
+  if (Error E = writeAll(*Requests, Loaded->Coverage,
+                         {*Metrics, Functions, Items, Line.text(), *Commands}))
     return E;
   return Success;
 }

@@ -153,7 +153,7 @@ struct Item {
 
   /// An implicit item is placed on the statement that lacks it.
   Place At;
-  /// The expanded text of a term that comes from the body of a macro.
+  /// The expanded text of an expression or simple statement in a macro's body.
   std::string Text;
   /// The macros whose expansions hold this item, their arguments included. For
   /// a statement or a block it is enough that it starts there.

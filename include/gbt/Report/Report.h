@@ -7,6 +7,7 @@
 #define GBT_REPORT_REPORT_H
 
 #include "gbt/Coverage/Gate.h"
+#include "gbt/Report/Provenance.h"
 #include "gbt/Support/Outputs.h"
 
 namespace gbt {
@@ -19,6 +20,9 @@ struct ReportOptions {
   /// In JSON, every item, obligation and vector. In annotated source, also what
   /// follows from something else that is shown.
   bool IsDetailed = false;
+  /// For the audit: the command that asks for it, and those of the build.
+  std::string Invocation;
+  CompileCommands Commands;
 
   /// The metrics that are not opt-in, and those asked for.
   std::vector<Metric> defaultAndChosen() const;
@@ -51,6 +55,12 @@ void writeSonarQube(raw_ostream &OS, const Results &R,
                     const ReportOptions &Options);
 void writeMarkdown(raw_ostream &OS, const Results &R,
                    const ReportOptions &Options);
+
+/// These two have docs/html.md to themselves.
+void writeHTML(FileSink AddFile, const Results &R,
+               const ReportOptions &Options);
+void writeAudit(raw_ostream &OS, const Results &R,
+                const ReportOptions &Options);
 
 /// The source of \p File, with counts, gaps and the vectors of its decisions.
 void writeAnnotated(raw_ostream &OS, const Results &R, const FileResult &File,

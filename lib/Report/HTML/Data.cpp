@@ -1,0 +1,298 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//
+// Each file is a script, `receive({...})`. A string holds bytes, one in each
+// character, so that any encoding survives and offsets need no translation.
+// What there is much of is in arrays:
+//
+//   item        [kind, role, parent, begin, end, [counter, count...],
+//                [metric, event, state, note...], {rare fields}]
+//   figures     for each metric [covered, total, constant, justified, excluded]
+//   vector      "fT-T": a letter for each term, a capital if it is effective,
+//               and then the result
+
+#include "Data.h"
+#include "../DecisionTable.h"
+#include "gbt/Report/Wording.h"
+#include "gbt/Support/Version.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
+
+namespace gbt {
+
+/// The states are those of Status, and this one.
+constexpr unsigned Unmeasured = unsigned(Status::Justified) + 1;
+
+static void writeString(raw_ostream &OS, StringRef Bytes) {
+  OS << '"';
+  while (true) {
+    StringRef Plain = Bytes.take_while(
+        [](char C) { return llvm::isPrint(C) && C != '"' && C != '\\'; });
+    OS << Plain;
+    if (Plain.size() == Bytes.size())
+      break;
+    const char C = Bytes[Plain.size()];
+    Bytes = Bytes.drop_front(Plain.size() + 1);
+    if (C == '\n')
+      OS << "\\n";
+    else if (llvm::isPrint(C))
+      OS << '\\' << C;
+    else
+      OS << "\\x" << llvm::toHex(StringRef(&C, 1));
+  }
+  OS << '"';
+}
+
+template <typename Range, typename Writer>
+static void writeList(raw_ostream &OS, const Range &Elements, Writer Write) {
+  OS << '[';
+  llvm::interleave(Elements, OS, Write, ",");
+  OS << ']';
+}
+
+template <typename Range>
+static void writeStrings(raw_ostream &OS, const Range &Strings) {
+  writeList(OS, Strings, [&](StringRef S) { writeString(OS, S); });
+}
+
+template <typename Enum> static SmallVector<StringRef> namesUpTo(Enum Last) {
+  SmallVector<StringRef> Names;
+  for (unsigned Value = 0; Value <= unsigned(Last); ++Value)
+    Names.push_back(name(Enum(Value)));
+  return Names;
+}
+
+static void writeFigures(raw_ostream &OS, const Totals &Figures,
+                         ArrayRef<Metric> Metrics) {
+  writeList(OS, Metrics, [&](Metric M) {
+    const Tally &T = Figures[M];
+    SmallVector<uint64_t, 5> Numbers = {T.Covered, T.Total, T.Constant,
+                                        T.Justified, T.Excluded};
+    while (!Numbers.empty() && !Numbers.back())
+      Numbers.pop_back();
+    writeList(OS, Numbers, [&](uint64_t Number) { OS << Number; });
+  });
+}
+
+static void writeFiles(raw_ostream &OS, const Results &R,
+                       ArrayRef<Metric> Metrics) {
+  writeList(OS << ",\nfiles:", R.Files, [&](const FileResult &File) {
+    writeString(OS << "\n{path:", File.File->name().Path);
+    writeFigures(OS << ",figures:", File.Figures, Metrics);
+    writeList(OS << ",functions:", File.Functions, [&](const FileFunction &F) {
+      writeString(OS << '[', F.Result->Name);
+      OS << ',' << F.Result->At.begin().Line << ',';
+      writeFigures(OS, F.Figures, Metrics);
+      OS << ']';
+    });
+    OS << '}';
+  });
+  writeList(OS << ",\nbareFiles:", R.BareFiles, [&](const BareFile &File) {
+    writeString(OS << "{path:", File.Name->Path);
+    OS << ",hasCode:" << (File.Is == BareFile::Kind::Unmeasured) << '}';
+  });
+}
+
+void writeIndexData(raw_ostream &OS, const Results &R,
+                    ArrayRef<Metric> Metrics) {
+  auto Named = [](const std::set<StringRef> &Names) {
+    return llvm::make_filter_range(Names,
+                                   [](StringRef N) { return !N.empty(); });
+  };
+  SmallVector<StringRef> States = namesUpTo(Status::Justified);
+  States.push_back("unmeasured");
+
+  writeString(OS << "receive({version:", version());
+  writeString(OS << ",title:", llvm::sys::path::filename(R.Units.Root));
+  writeList(OS << ",\nmetrics:", Metrics,
+            [&](Metric M) { writeString(OS, name(M)); });
+  writeStrings(OS << ",\nkinds:", namesUpTo(ItemKind::Term));
+  writeStrings(OS << ",\nroles:", namesUpTo(Role::FalseArm));
+  writeStrings(OS << ",\ncounters:", namesUpTo(Counter::Dispatched));
+  writeStrings(OS << ",\nevents:", namesUpTo(Event::Many));
+  writeStrings(OS << ",\nstates:", States);
+  writeStrings(OS << ",\nconfigs:", Named(R.Configs));
+  OS << ",\ntests:" << R.Tests.size() - R.Tests.count("")
+     << ",isHitOnly:" << R.IsHitOnly;
+  writeFigures(OS << ",\nfigures:", R.Figures, Metrics);
+  writeFiles(OS, R, Metrics);
+  writeList(OS << ",\ncaveats:", R.Caveats, [&](const Caveat &C) {
+    writeString(OS << "\n{path:", C.Path);
+    writeString(OS << ",line:" << C.At.Line << ",message:", C.Message);
+    OS << '}';
+  });
+  OS << "});\n";
+}
+
+namespace {
+
+class FileWriter {
+public:
+  FileWriter(raw_ostream &OS, const FileResult &File, ArrayRef<Metric> Metrics)
+      : OS(OS), File(File), Metrics(Metrics) {}
+
+  void write();
+
+private:
+  using Obligations = SmallVector<const FileObligation *, 0>;
+
+  void writeFunction(const FunctionResult &F, Obligations Own);
+  void writeItem(const ItemResult &I, ArrayRef<const FileObligation *> Shown);
+  void writeObligation(const FileObligation &O);
+  void writeDecision(const DecisionResult &D);
+  size_t noteOf(const FileObligation &O);
+
+  raw_ostream &OS;
+  const FileResult &File;
+  ArrayRef<Metric> Metrics;
+  /// Each wording once. The first stands for none.
+  std::vector<StringRef> Notes = {""};
+  llvm::StringMap<size_t> NoteIndices;
+};
+
+} // namespace
+
+/// The item on whose text \p O is shown.
+static ItemIndex anchorOf(const FileObligation &O) {
+  return &gapRange(*O.Function, O) == &O.item().At ? O.Item : O.Witness;
+}
+
+/// Code that never ran lacks everything, and only its outermost item says so.
+static bool goesWithoutSaying(const FileObligation &O) {
+  auto HasStarted = [&](ItemIndex Index) {
+    return O.Function->Items[Index].Counts[Counter::Started] > 0;
+  };
+  const ItemResult &I = O.item();
+  if (I.Parent == NoItem || HasStarted(O.Item))
+    return false;
+  bool IsOfItem = O.Wants == Event::Started || O.Wants == Event::Dispatched ||
+                  I.Model->Is == Role::Operand;
+  return !IsOfItem || !HasStarted(I.Parent);
+}
+
+size_t FileWriter::noteOf(const FileObligation &O) {
+  std::string Note;
+  if (O.Waived)
+    Note = (O.Waived->isJustification() ? "justified: " : "excluded by ") +
+           O.Waived->Reason;
+  else if (O.status() == Status::Covered || goesWithoutSaying(O))
+    return 0;
+  else
+    Note = (O.status() == Status::Constant ? "constant: " : "") +
+           describeGap(*O.Function, O);
+  auto [Entry, IsNew] = NoteIndices.try_emplace(Note, Notes.size());
+  if (IsNew)
+    Notes.push_back(Entry->first());
+  return Entry->second;
+}
+
+void FileWriter::writeObligation(const FileObligation &O) {
+  bool IsUnmeasured = O.IsUnrecorded && O.status() == Status::Uncovered;
+  OS << llvm::find(Metrics, O.Of) - Metrics.begin() << ',' << unsigned(O.Wants)
+     << ',' << (IsUnmeasured ? Unmeasured : unsigned(O.status())) << ','
+     << noteOf(O);
+}
+
+void FileWriter::writeItem(const ItemResult &I,
+                           ArrayRef<const FileObligation *> Shown) {
+  const Item &Model = *I.Model;
+  OS << '[' << unsigned(Model.Kind) << ',' << unsigned(Model.Is) << ','
+     << int32_t(I.Parent) << ',';
+  const bool IsHere = I.At.File == File.File;
+  if (IsHere) {
+    ArrayRef<SpelledToken> Tokens = File.File->lexed().Tokens;
+    OS << Tokens[I.At.First].Offset << ','
+       << Tokens[I.At.Last].Offset + Tokens[I.At.Last].Length << ',';
+  } else {
+    OS << "-1,-1,";
+  }
+  SmallVector<Counter> Counted = countersOf(Model);
+  llvm::erase_if(Counted, [&](Counter C) { return !I.Counts[C]; });
+  writeList(OS, Counted,
+            [&](Counter C) { OS << unsigned(C) << ',' << I.Counts[C]; });
+  writeList(OS << ',', Shown,
+            [&](const FileObligation *O) { writeObligation(*O); });
+
+  const std::string Text =
+      !IsHere && isBoolean(Model.Kind) ? expressionText(I, 120) : Model.Text;
+  if (Model.IsImplicit || Model.IsNegated || !Text.empty()) {
+    OS << ",{" << (Model.IsImplicit ? "isImplicit:1," : "")
+       << (Model.IsNegated ? "isNegated:1," : "");
+    if (!Text.empty())
+      writeString(OS << "text:", Text);
+    OS << '}';
+  }
+  OS << ']';
+}
+
+void FileWriter::writeDecision(const DecisionResult &D) {
+  const DecisionTree Tree = D.tree();
+  auto WriteVector = [&](const Vector &V) {
+    OS << '"';
+    for (auto [Value, IsEffective] : llvm::zip_equal(V, Tree.effectiveTerms(V)))
+      OS << (IsEffective ? valueLetter(Value)
+                         : llvm::toLower(valueLetter(Value)));
+    OS << valueLetter(Tree.result(V)) << '"';
+  };
+  writeString(OS << "{root:" << D.Root << ",formula:", formula(D));
+  writeList(OS << ",terms:", D.Terms, [&](ItemIndex Term) { OS << Term; });
+  writeList(OS << ",vectors:", llvm::seq(D.Vectors.size()), [&](size_t Index) {
+    OS << '[';
+    WriteVector(D.Vectors[Index]);
+    OS << ',' << D.Counts[Index] << ']';
+  });
+  writeList(OS << ",pairs:", D.Pairs, [&](const auto &Pair) {
+    if (Pair)
+      OS << '[' << Pair->first << ',' << Pair->second << ']';
+    else
+      OS << "null";
+  });
+  writeList(OS << ",missing:", D.missingVectors(), WriteVector);
+  OS << '}';
+}
+
+void FileWriter::writeFunction(const FunctionResult &F, Obligations Own) {
+  std::vector<SmallVector<const FileObligation *>> ByAnchor(F.Items.size());
+  for (const FileObligation *O : Own)
+    ByAnchor[anchorOf(*O)].push_back(O);
+  writeString(OS << "\n{name:", F.Name);
+  writeList(OS << ",items:", llvm::seq(F.Items.size()),
+            [&](size_t Index) { writeItem(F.Items[Index], ByAnchor[Index]); });
+  writeList(OS << ",decisions:", F.Decisions,
+            [&](const DecisionResult &D) { writeDecision(D); });
+  OS << '}';
+}
+
+void FileWriter::write() {
+  llvm::MapVector<const FunctionResult *, Obligations> Functions;
+  // A line with no statement shows the calls of a function that it names.
+  llvm::MapVector<uint32_t, uint64_t> LineCounts;
+  for (const FileObligation &O : File.Obligations) {
+    if (llvm::is_contained(Metrics, O.Of))
+      Functions[O.Function].push_back(&O);
+    if (O.Of == Metric::Line)
+      LineCounts[O.item().At.begin().Line] = O.Count;
+    else if (O.Of == Metric::Function)
+      LineCounts.insert({O.item().At.begin().Line, O.Count});
+  }
+
+  writeString(OS << "receive({path:", File.File->name().Path);
+  writeString(OS << ",\nsource:", File.File->lexed().Text);
+  writeList(OS << ",\ncounts:", LineCounts, [&](const auto &Line) {
+    OS << '[' << Line.first << ',' << Line.second << ']';
+  });
+  writeList(OS << ",\nfunctions:", Functions,
+            [&](const auto &F) { writeFunction(*F.first, F.second); });
+  writeStrings(OS << ",\nnotes:", Notes);
+  OS << "});\n";
+}
+
+void writeFileData(raw_ostream &OS, const FileResult &File,
+                   ArrayRef<Metric> Metrics) {
+  FileWriter(OS, File, Metrics).write();
+}
+
+} // namespace gbt
