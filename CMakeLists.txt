@@ -1,10 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
 
-find_program(CCACHE_PROGRAM ccache)
-if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE_PROGRAM}")
-endif()
-
 project(gbt VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Glass-box testing for C and C++")
 
@@ -13,8 +8,15 @@ option(GBT_WERROR "Treat compiler warnings as errors" OFF)
 option(GBT_BUILD_FUZZERS "Build the libFuzzer targets, under sanitizers" OFF)
 option(GBT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  find_program(CCACHE_PROGRAM ccache)
+  if(CCACHE_PROGRAM AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE_PROGRAM}")
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,13 +25,16 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+# An expression keeps CMake from adding a folder for each configuration.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Dependencies)
 include(AddGbt)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(Subproject)
+endif()
 
 if(GBT_BUILD_FUZZERS)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined
@@ -39,6 +44,11 @@ endif()
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_executable(gbt::gbt ALIAS gbt)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(Package)
+endif()
 
 if(GBT_BUILD_TESTS)
   enable_testing()

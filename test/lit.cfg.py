@@ -59,6 +59,7 @@ for name, words in SUBSTITUTIONS.items():
 OPTIONAL_TOOLS = [
     "aarch64-linux-gnu-gcc",
     "arm-none-eabi-gcc",
+    "automake",
     "ccache",
     "chromium",
     "clang-14",
@@ -69,8 +70,10 @@ OPTIONAL_TOOLS = [
     "dot",
     "genhtml",
     "jq",
+    "jsonschema",
     "ld.gold",
     "ld.lld",
+    "meson",
     "qemu-aarch64",
     "qemu-system-arm",
     "xmllint",

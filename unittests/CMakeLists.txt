@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(Support)
 add_subdirectory(Model)
 add_subdirectory(Frontend)
 add_subdirectory(Instrument)

@@ -1,0 +1,36 @@
+# Makes a CMake package of the build folder, installs it, and packs a .deb.
+#
+# The layout is the same everywhere. The dynamic loader searches /usr/lib, so
+# with the .deb the plugin needs no path.
+
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${PROJECT_BINARY_DIR}/lib/cmake/gbt")
+configure_file(cmake/gbtConfig.cmake.in "${package_dir}/gbtConfig.cmake" @ONLY)
+configure_file(cmake/UseGbt.cmake "${package_dir}/UseGbt.cmake" COPYONLY)
+write_basic_package_version_file("${package_dir}/gbtConfigVersion.cmake"
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+
+set(installed_targets gbt gbt-instrument gbt-plugin gbt-plugin-proper)
+set_target_properties(${installed_targets} PROPERTIES
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ${installed_targets}
+        RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(FILES include/gbt/runtime.h DESTINATION include/gbt)
+install(DIRECTORY "${package_dir}" DESTINATION lib/cmake)
+install(DIRECTORY docs DESTINATION share/doc/gbt)
+install(FILES README.md DESTINATION share/doc/gbt)
+install(FILES LICENSE DESTINATION share/doc/gbt RENAME copyright)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The gbt developers")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Measures coverage from statements to MC/DC, as a Clang plugin or in front of
+gcc, and writes reports and applies gates.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The launcher parses with Clang's built-in headers, even in front of gcc.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${LLVM_VERSION_MAJOR}, git")
+include(CPack)

@@ -1,0 +1,5 @@
+gbt_add_unittest(Support
+  SOURCES
+    OutputsTest.cpp
+    ProgressTest.cpp
+  USES gbtSupport)
