@@ -79,9 +79,41 @@ TEST(Text, FitsAHundredColumns) {
 TEST(Formats, StateTheirCaveatsIfTheySaySo) {
   MadeSession S;
   S.add(unit({function({stmt()})})).Model.Omissions = {{{}, "it is naked"}};
-  for (const ReportFormat &Format : reportFormats())
-    EXPECT_EQ(StringRef(written(Format.Write, S)).contains("it is naked"),
-              Format.StatesCaveats);
+  for (const ReportFormat &Format : reportFormats()) {
+    std::string Text = Format.Write ? written(Format.Write, S) : "";
+    llvm::raw_string_ostream OS(Text);
+    if (Format.WriteFolder)
+      Format.WriteFolder([&](StringRef, StreamWriter Write) { Write(OS); },
+                         S.results(), {});
+    EXPECT_EQ(StringRef(Text).contains("it is naked"), Format.StatesCaveats);
+  }
+}
+
+TEST(Audit, ListsWaiversWithWhatTheyStandFor) {
+  MadeSession S;
+  S.add(unit({placed(function({stmt()}))}));
+  Results R = S.results();
+  for (const Waiver &W :
+       {Waiver{Waiver::Kind::Justification, "a <guard>", "a.c", {2, 1}},
+        Waiver{.Is = Waiver::Kind::Justification,
+               .Reason = "old",
+               .Flagged = Waiver::Flag::Stale},
+        Waiver{Waiver::Kind::Macro, "macro m"}})
+    R.Waivers.push_back(std::make_unique<Waiver>(W));
+  for (FileObligation &O : R.Files.front().Obligations)
+    O.Waived = R.Waivers[O.Of == Metric::Statement ? 0 : 2].get();
+
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  writeAudit(OS, R, {});
+  auto [Justifications, Exclusions] = StringRef(Text).split("<h2>Exclusions");
+  EXPECT_THAT(Justifications.str(),
+              HasSubstr("<td>a.c:2:1</td><td></td><td>a &lt;guard&gt;</td>"
+                        "<td>1 statement</td>"));
+  EXPECT_THAT(Justifications.str(),
+              HasSubstr("<td>old</td><td>none: flagged as stale</td>"));
+  EXPECT_THAT(Exclusions.str(),
+              HasSubstr("<td>macro m</td><td>1 function, 1 line, 1 block<"));
 }
 
 } // namespace

@@ -176,12 +176,12 @@ static void writeUnits(raw_ostream &OS, const Results &R,
 }
 
 static void writeWaivers(raw_ostream &OS, const Results &R,
-                         bool AreJustifications) {
+                         ArrayRef<Metric> Metrics, bool AreJustifications) {
   // For each waiver, how many obligations of each metric it stands for.
   llvm::DenseMap<const Waiver *, std::map<Metric, uint64_t>> Reach;
   for (const FileResult &File : R.Files)
     for (const FileObligation &O : File.Obligations)
-      if (O.Waived)
+      if (O.Waived && llvm::is_contained(Metrics, O.Of))
         ++Reach[O.Waived][O.Of];
 
   Section S(OS, AreJustifications ? "justifications" : "exclusions",
@@ -288,8 +288,8 @@ void writeAudit(raw_ostream &OS, const Results &R,
   writeCaveats(OS, R);
   writeSources(OS, R);
   writeUnits(OS, R, Options.Commands);
-  writeWaivers(OS, R, /*AreJustifications=*/true);
-  writeWaivers(OS, R, /*AreJustifications=*/false);
+  writeWaivers(OS, R, Metrics, /*AreJustifications=*/true);
+  writeWaivers(OS, R, Metrics, /*AreJustifications=*/false);
   writeGaps(OS, R, Metrics);
   writePairs(OS, R);
   OS << "<footer>End of the report.</footer>\n</html>\n";

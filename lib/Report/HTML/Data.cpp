@@ -122,7 +122,7 @@ void writeIndexData(raw_ostream &OS, const Results &R,
   writeList(OS << ",\ncaveats:", R.Caveats, [&](const Caveat &C) {
     writeString(OS << "\n{path:", C.Path);
     writeString(OS << ",line:" << C.At.Line << ",message:", C.Message);
-    OS << '}';
+    OS << ",isOmission:" << (C.Is == Caveat::Kind::Omitted) << '}';
   });
   OS << "});\n";
 }

@@ -191,7 +191,8 @@ class Listing {
 
   row(line, code) {
     const caveat = this.caveats.get(line);
-    const state = this.file.states.get(line) || (caveat && 'unmeasured');
+    const state = this.file.states.get(line) ||
+                  (caveat && caveat.isOmission && 'unmeasured');
     const count = this.file.countAt(line);
     return element(
       `div.line.${state || 'plain'}`, {'data-line': line},
