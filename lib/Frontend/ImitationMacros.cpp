@@ -23,8 +23,13 @@ namespace {
 class MacroSwapper : public PPCallbacks {
 public:
   MacroSwapper(Preprocessor &PP, const CompileCommand &Compile,
-               HeaderChooser &Headers, std::vector<std::string> Names)
-      : PP(PP), Compile(Compile), Headers(Headers), Names(std::move(Names)) {}
+               const RealCompiler &Real, HeaderChooser &Headers,
+               std::vector<std::string> Names)
+      : PP(PP), Compile(Compile), Headers(Headers), Names(std::move(Names)) {
+    for (StringRef Test : FeatureTests)
+      if (!llvm::is_contained(Real.Tests, Test))
+        Loans[PP.getIdentifierInfo(Test)] = 0;
+  }
 
   void FileChanged(SourceLocation Loc, FileChangeReason,
                    SrcMgr::CharacteristicKind Kind, FileID) override;
@@ -36,7 +41,8 @@ private:
     return PP.getMacroInfo(PP.getIdentifierInfo(Name.str()));
   }
   void setUp();
-  void swap(SourceLocation Loc);
+  void swap(SourceLocation Loc, const IdentifierInfo *Only = nullptr);
+  void lendTests(const Token &Name, const MacroInfo &Macro);
   void setNumber(const MacroInfo &Macro, StringRef Number);
 
   Preprocessor &PP;
@@ -45,6 +51,9 @@ private:
   std::vector<std::string> Names;
   /// For each name, the definition that is not in force; null for none.
   std::vector<std::pair<IdentifierInfo *, MacroInfo *>> Dormant;
+  /// For each feature test that only Clang has, how many uses of it wait to be
+  /// expanded. While any do, it is defined in the user's file too.
+  llvm::SmallDenseMap<const IdentifierInfo *, unsigned> Loans;
   const MacroInfo *Ask = nullptr, *Line = nullptr;
   llvm::StringMap<std::string> Answers;
   bool IsInUserFile = false;
@@ -59,8 +68,10 @@ void MacroSwapper::setUp() {
   Line = macro(RealPrefix + "__LINE__");
 }
 
-void MacroSwapper::swap(SourceLocation Loc) {
+void MacroSwapper::swap(SourceLocation Loc, const IdentifierInfo *Only) {
   for (auto &[Name, Other] : Dormant) {
+    if (Only && Name != Only)
+      continue;
     MacroInfo *Current = PP.getMacroInfo(Name);
     if (Other)
       PP.appendDefMacroDirective(Name, Other, Loc);
@@ -79,9 +90,31 @@ void MacroSwapper::FileChanged(SourceLocation Loc, FileChangeReason,
   bool IsUser = Kind == SrcMgr::C_User;
   if (!Ask || IsUser == IsInUserFile)
     return;
+  for (auto &[Test, Uses] : Loans)
+    if (std::exchange(Uses, 0) > 0)
+      swap(Loc, Test);
   IsInUserFile = IsUser;
   Headers.setInUserFile(IsUser);
   swap(Loc);
+}
+
+/// A system header that saw Clang may have put one of its feature tests into a
+/// macro, as GoogleTest does in GTEST_HAS_RTTI. That must work where it is
+/// used.
+void MacroSwapper::lendTests(const Token &Name, const MacroInfo &Macro) {
+  auto Own = Loans.find(Name.getIdentifierInfo());
+  if (Own != Loans.end() && Own->second > 0 && --Own->second == 0)
+    swap(Name.getLocation(), Own->first);
+
+  if (Macro.tokens_empty() ||
+      !PP.getSourceManager().isInSystemHeader(Macro.getDefinitionLoc()))
+    return;
+  for (auto [T, Next] :
+       llvm::zip(Macro.tokens(), Macro.tokens().drop_front())) {
+    auto Loan = Loans.find(T.getIdentifierInfo());
+    if (Loan != Loans.end() && Next.is(tok::l_paren) && Loan->second++ == 0)
+      swap(Name.getLocation(), Loan->first);
+  }
 }
 
 /// Replaces the one token of \p Macro, which is about to be expanded.
@@ -93,6 +126,8 @@ void MacroSwapper::MacroExpands(const Token &Name,
                                 const MacroDefinition &Definition, SourceRange,
                                 const MacroArgs *Args) {
   const MacroInfo *Macro = Definition.getMacroInfo();
+  if (IsInUserFile)
+    lendTests(Name, *Macro);
   if (Macro == Line) {
     PresumedLoc Call = PP.getSourceManager().getPresumedLoc(Name.getLocation());
     setNumber(*Line, llvm::utostr(Call.getLine()));
@@ -184,6 +219,6 @@ void gbt::imitateMacros(Preprocessor &PP, const CompileCommand &Compile,
   Text += ("#define " + AskMacro + "(test) 0\n" + Requested).str();
 
   PP.setPredefines(std::move(Text));
-  PP.addPPCallbacks(
-      std::make_unique<MacroSwapper>(PP, Compile, Headers, std::move(Swapped)));
+  PP.addPPCallbacks(std::make_unique<MacroSwapper>(PP, Compile, Real, Headers,
+                                                   std::move(Swapped)));
 }
