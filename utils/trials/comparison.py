@@ -22,7 +22,7 @@ CONSTANT = "constant"
 UNUSED = "unused inline or template"
 SYSTEM = "system macro"
 SUBTRACTED = "returns twice or never"
-UNSTEADY = "varies between runs"
+UNSTEADY = "addresses or random seed"
 UNEXPLAINED = "UNEXPLAINED"
 
 # The fields of a region or branch in llvm-cov's export.

@@ -22,7 +22,7 @@ class Recipe:
     # Generates sources, once for all compilers.
     prepare: str = ":"
     refuses_root: bool = False
-    # The files whose conditions turn out differently from run to run.
+    # The files whose conditions depend on addresses or a random seed.
     unsteady: tuple[str, ...] = ()
 
 
