@@ -17,6 +17,7 @@ gbt_add_library(Coverage
     Session.cpp
     SessionBuilder.cpp
     SessionFile.cpp
+    Settings.cpp
     SourceFile.cpp
     SourceTree.cpp
     Sources.cpp

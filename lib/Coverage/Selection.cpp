@@ -6,14 +6,20 @@
 
 namespace gbt {
 
+Error checkPattern(StringRef Option, StringRef Pattern) {
+  std::string Cause;
+  if (llvm::Regex(Pattern).isValid(Cause))
+    return Error::success();
+  return llvm::createStringError(
+      Option + " '" + Pattern +
+      "' is not a POSIX extended regular expression: " + Cause);
+}
+
 static Error compile(StringRef Option, ArrayRef<std::string> Patterns,
                      std::vector<llvm::Regex> &Compiled) {
   for (const std::string &Pattern : Patterns) {
-    std::string Cause;
-    if (!llvm::Regex(Pattern).isValid(Cause))
-      return llvm::createStringError(
-          Option + " '" + Pattern +
-          "' is not a POSIX extended regular expression: " + Cause);
+    if (Error E = checkPattern(Option, Pattern))
+      return E;
     Compiled.emplace_back(Pattern);
   }
   return Error::success();
@@ -21,7 +27,8 @@ static Error compile(StringRef Option, ArrayRef<std::string> Patterns,
 
 Expected<Selector> Selector::create(const Selection &S) {
   Selector Result(S);
-  Result.CurrentFolder = realPath(absolutePath("."));
+  Result.FiltersFolder = realPath(absolutePath(S.FiltersFolder));
+  Result.ExcludesFolder = realPath(absolutePath(S.ExcludesFolder));
   if (Error E = compile("--filter", S.Filters, Result.Filters))
     return E;
   if (Error E = compile("--exclude", S.Excludes, Result.Excludes))
@@ -33,21 +40,10 @@ Expected<Selector> Selector::create(const Selection &S) {
   return Result;
 }
 
-/// The path of \p File from \p Folder, with leading ".." where need be.
-static std::string pathFrom(StringRef Folder, StringRef File) {
-  std::string Up;
-  for (; !Folder.empty(); Folder = Folder.take_front(Folder.rfind('/'))) {
-    if (std::optional<StringRef> Rest = relativeTo(File, Folder))
-      return Up + Rest->str();
-    Up += "../";
-  }
-  return Up + File.ltrim('/').str();
-}
-
-bool Selector::anyMatches(ArrayRef<llvm::Regex> Patterns,
-                          const FileName &File) const {
+static bool anyMatches(ArrayRef<llvm::Regex> Patterns, StringRef Folder,
+                       const FileName &File) {
   for (const std::string &Path :
-       {File.Path, File.Absolute, pathFrom(CurrentFolder, File.Absolute)}) {
+       {File.Path, File.Absolute, pathFrom(Folder, File.Absolute)}) {
     for (const llvm::Regex &Pattern : Patterns) {
       SmallVector<StringRef> Groups;
       if (Pattern.match(Path, &Groups) && Groups.front().data() == Path.data())
@@ -67,8 +63,8 @@ bool Selector::selectsFile(const FileName &File) {
   if (IsNew)
     Answer->second =
         (S->OnlyFile.empty() ? File.IsUnderRoot : isOnlyFile(File)) &&
-        (Filters.empty() || anyMatches(Filters, File)) &&
-        !anyMatches(Excludes, File);
+        (Filters.empty() || anyMatches(Filters, FiltersFolder, File)) &&
+        !anyMatches(Excludes, ExcludesFolder, File);
   return Answer->second;
 }
 

@@ -39,6 +39,16 @@ std::optional<StringRef> relativeTo(StringRef Path, StringRef Folder) {
   return std::nullopt;
 }
 
+std::string pathFrom(StringRef Folder, StringRef File) {
+  std::string Up;
+  for (; !Folder.empty(); Folder = Folder.take_front(Folder.rfind('/'))) {
+    if (std::optional<StringRef> Rest = relativeTo(File, Folder))
+      return Up + Rest->str();
+    Up += "../";
+  }
+  return Up + File.ltrim('/').str();
+}
+
 std::string realPath(StringRef Path) {
   llvm::SmallString<256> Real;
   for (StringRef Part = Path; !Part.empty(); Part = path::parent_path(Part))

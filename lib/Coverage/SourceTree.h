@@ -21,6 +21,9 @@ std::string realPath(StringRef Path);
 /// \p Path relative to \p Folder, if it lies there. Both are without dots.
 std::optional<StringRef> relativeTo(StringRef Path, StringRef Folder);
 
+/// The path of \p File from \p Folder, with leading ".." where need be.
+std::string pathFrom(StringRef Folder, StringRef File);
+
 /// One path, with the texts that are known for it.
 class TreeFile {
 public:

@@ -6,6 +6,7 @@ gbt_add_library(Support
     Progress.cpp
     Spelling.cpp
     Version.cpp
+    YAML.cpp
   USES gbt::LLVM)
 
 set_source_files_properties(Version.cpp PROPERTIES

@@ -62,7 +62,10 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (FailOnStale)
     G.Refuses.insert(Caveat::Kind::LeftOut);
 
-  Expected<LoadedResults> Loaded = Flags.load(Paths);
+  Expected<Settings> S = Flags.settings();
+  if (!S)
+    return S.takeError();
+  Expected<LoadedResults> Loaded = loadResults(Paths, S->Chosen);
   if (!Loaded)
     return Loaded.takeError();
   const Results &R = Loaded->Coverage;

@@ -3,6 +3,7 @@
 // Picks the subcommand.
 
 #include "Command.h"
+#include "gbt/Support/PlacedError.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
@@ -61,8 +62,9 @@ int main(int Argc, const char **Argv) {
   Expected<ExitStatus> Status = run(ArrayRef(Argv + 1, Argv + Argc));
   if (Status)
     return *Status;
-  llvm::handleAllErrors(Status.takeError(), [](const llvm::ErrorInfoBase &E) {
-    printError(E.message());
-  });
+  llvm::handleAllErrors(
+      Status.takeError(),
+      [](const PlacedError &E) { printError(E.Cause, E.Where); },
+      [](const llvm::ErrorInfoBase &E) { printError(E.message()); });
   return BadInput;
 }

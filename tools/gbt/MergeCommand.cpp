@@ -23,9 +23,9 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     return llvm::createStringError("name the session file with -o FILE.gbt");
   if (Paths.empty())
     Paths.push_back(".");
-  Expected<SourceOptions> Where = Sources.get();
-  if (!Where)
-    return Where.takeError();
+  Expected<Settings> Project = Sources.settings();
+  if (!Project)
+    return Project.takeError();
 
   Expected<Session> S = loadSession(Paths);
   if (!S)
@@ -38,7 +38,7 @@ static Expected<ExitStatus> run(CommandLine &Line) {
         "data folders or session files");
 
   Expected<std::vector<ChangedFile>> Changed =
-      embedSources(*S, *Where, lexFile);
+      embedSources(*S, Project->Chosen.Sources, lexFile);
   if (!Changed)
     return Changed.takeError();
   for (const ChangedFile &File : *Changed)

@@ -125,7 +125,10 @@ static Expected<ExitStatus> run(CommandLine &Line) {
       Build.empty() ? CompileCommands() : readCompileCommands(Build);
   if (!Commands)
     return Commands.takeError();
-  Expected<LoadedResults> Loaded = Flags.load(Paths);
+  Expected<Settings> S = Flags.settings();
+  if (!S)
+    return S.takeError();
+  Expected<LoadedResults> Loaded = loadResults(Paths, S->Chosen);
   if (!Loaded)
     return Loaded.takeError();
 

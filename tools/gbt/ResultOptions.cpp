@@ -6,8 +6,26 @@
 
 namespace gbt {
 
-Expected<SourceOptions> SourceFlags::get() const {
-  SourceOptions Options{.Root = Root};
+Expected<Settings> SourceFlags::settings() const {
+  const bool NamesFile = SettingsFile.getNumOccurrences() > 0;
+  if (NamesFile && NoSettings)
+    return llvm::createStringError(
+        "give --settings or --no-settings, not both");
+  const std::string Path =
+      NamesFile || NoSettings ? SettingsFile.getValue() : findSettings(Root);
+  Expected<Settings> S = Path.empty() && !NamesFile
+                             ? Settings{.Chosen = {.MayChooseRoot = true}}
+                             : readSettings(Path);
+  if (!S)
+    return S;
+
+  SourceOptions &Options = S->Chosen.Sources;
+  if (Root.getNumOccurrences()) {
+    Options.Root = Root;
+    S->Chosen.MayChooseRoot = false;
+  }
+  if (!PathMaps.empty())
+    Options.PathMaps.clear();
   for (StringRef Map : PathMaps) {
     auto [Old, New] = Map.split('=');
     if (Old.empty() || New.empty())
@@ -15,22 +33,33 @@ Expected<SourceOptions> SourceFlags::get() const {
                                      "' must have the form OLD=NEW");
     Options.PathMaps.push_back({Old.str(), New.str()});
   }
-  return Options;
+  return S;
 }
 
-Expected<LoadedResults> ResultFlags::load(ArrayRef<std::string> Paths,
-                                          StringRef OnlyFile) const {
-  Expected<SourceOptions> Where = Sources.get();
-  if (!Where)
-    return Where.takeError();
-  const Selection Chosen{.Sources = *Where,
-                         .MayChooseRoot = !Sources.namesRoot(),
-                         .Filters = {Filters.begin(), Filters.end()},
-                         .Excludes = {Excludes.begin(), Excludes.end()},
-                         .OnlyFile = OnlyFile.str(),
-                         .Tests = {Tests.begin(), Tests.end()},
-                         .Configs = {Configs.begin(), Configs.end()}};
+/// Puts the values of \p Flag, if it was given, in place of those of \p Key.
+static bool replaceKey(const cl::list<std::string> &Flag,
+                       std::vector<std::string> &Key) {
+  if (!Flag.empty())
+    Key.assign(Flag.begin(), Flag.end());
+  return !Flag.empty();
+}
 
+Expected<Settings> ResultFlags::settings() const {
+  Expected<Settings> S = Sources.settings();
+  if (!S)
+    return S;
+  Selection &Chosen = S->Chosen;
+  if (replaceKey(Filters, Chosen.Filters))
+    Chosen.FiltersFolder = ".";
+  if (replaceKey(Excludes, Chosen.Excludes))
+    Chosen.ExcludesFolder = ".";
+  replaceKey(Tests, Chosen.Tests);
+  replaceKey(Configs, Chosen.Configs);
+  return S;
+}
+
+Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
+                                    const Selection &Chosen) {
   const std::string Here = ".";
   Expected<Session> Loaded =
       loadSession(Paths.empty() ? ArrayRef(Here) : Paths);

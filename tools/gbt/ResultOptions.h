@@ -6,21 +6,26 @@
 #define GBT_TOOLS_GBT_RESULTOPTIONS_H
 
 #include "Command.h"
-#include "gbt/Coverage/Results.h"
+#include "gbt/Coverage/Settings.h"
 
 namespace gbt {
 
-/// Where the sources are.
+/// Where the settings and the sources are.
 class SourceFlags {
 public:
-  Expected<SourceOptions> get() const;
-  bool namesRoot() const { return Root.getNumOccurrences() > 0; }
+  /// The project's settings, with these flags in place of their keys.
+  Expected<Settings> settings() const;
 
 private:
+  cl::opt<std::string> SettingsFile{
+      "settings", cl::value_desc("FILE"),
+      cl::desc("Take defaults from FILE, not from the .gbt.yaml in or above "
+               "--root or else the current folder")};
+  cl::opt<bool> NoSettings{"no-settings", cl::desc("Read no .gbt.yaml")};
   cl::opt<std::string> Root{
       "root", cl::init("."), cl::value_desc("DIR"),
       cl::desc("The folder of the sources, to which their paths are made "
-               "relative (default: the current one)")};
+               "relative (default: that of .gbt.yaml, or the current one)")};
   cl::alias ShortRoot{"r", cl::aliasopt(Root), cl::desc("--root")};
   cl::list<std::string> PathMaps{
       "path-map", cl::value_desc("OLD=NEW"),
@@ -35,10 +40,8 @@ struct LoadedResults {
 
 class ResultFlags {
 public:
-  /// Reads the data in \p Paths, or in the current folder if there are none,
-  /// and tells the user of damaged files and changed sources.
-  Expected<LoadedResults> load(ArrayRef<std::string> Paths,
-                               StringRef OnlyFile = "") const;
+  /// The project's settings, with these flags in place of their keys.
+  Expected<Settings> settings() const;
 
 private:
   SourceFlags Sources;
@@ -58,9 +61,14 @@ private:
       cl::desc("Use only the builds of this configuration")};
 };
 
+/// Reads the data in \p Paths, or in the current folder if there are none, and
+/// tells the user of damaged files and changed sources.
+Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
+                                    const Selection &Chosen);
+
 Expected<std::vector<Metric>> parseMetrics(ArrayRef<std::string> Names);
 
-/// Prints the caveats that ResultFlags::load leaves to the report.
+/// Prints the caveats that loadResults leaves to the report.
 void printRemainingCaveats(const Results &R);
 
 } // namespace gbt

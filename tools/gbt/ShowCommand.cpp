@@ -24,7 +24,11 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<std::vector<Metric>> Metrics = parseMetrics(MetricNames);
   if (!Metrics)
     return Metrics.takeError();
-  Expected<LoadedResults> Loaded = Flags.load(Paths, File);
+  Expected<Settings> S = Flags.settings();
+  if (!S)
+    return S.takeError();
+  S->Chosen.OnlyFile = File;
+  Expected<LoadedResults> Loaded = loadResults(Paths, S->Chosen);
   if (!Loaded)
     return Loaded.takeError();
 

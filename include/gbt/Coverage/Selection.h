@@ -18,14 +18,18 @@ struct Selection {
   /// under the default root, the folder that holds them takes its place.
   bool MayChooseRoot = false;
   /// Regular expressions, matched from the start of a file's path: absolute,
-  /// relative to the root, or relative to the current folder.
+  /// relative to the root, or relative to the folder where they were written.
   std::vector<std::string> Filters, Excludes;
+  std::string FiltersFolder = ".", ExcludesFolder = ".";
   /// If not empty, the one file to select, whether under the root or not.
   std::string OnlyFile;
   /// Names or globs. An empty list selects all.
   std::vector<std::string> Tests;
   std::vector<std::string> Configs;
 };
+
+/// Fails if \p Pattern is no regular expression. \p Option is for the message.
+Error checkPattern(StringRef Option, StringRef Pattern);
 
 /// A Selection, ready to be asked.
 class Selector {
@@ -42,10 +46,9 @@ private:
   explicit Selector(const Selection &S) : S(&S) {}
 
   bool isOnlyFile(const FileName &File) const;
-  bool anyMatches(ArrayRef<llvm::Regex> Patterns, const FileName &File) const;
 
   const Selection *S;
-  std::string CurrentFolder;
+  std::string FiltersFolder, ExcludesFolder;
   std::vector<llvm::Regex> Filters, Excludes;
   std::vector<llvm::GlobPattern> Tests;
   llvm::DenseMap<const FileName *, bool> Answers;

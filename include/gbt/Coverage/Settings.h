@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A project's defaults for the commands that read results, from its .gbt.yaml.
+// docs/settings.md lists the keys. To add one, add a member here and a row to
+// the table in readSettings.
+
+#ifndef GBT_COVERAGE_SETTINGS_H
+#define GBT_COVERAGE_SETTINGS_H
+
+#include "gbt/Coverage/Gate.h"
+
+namespace gbt {
+
+struct Settings {
+  /// The file, as messages name it, and its absolute folder. Both are empty if
+  /// there is no file.
+  std::string Path, Folder;
+  Selection Chosen;
+  Gate Check;
+
+  /// \p Written, a path in the file, made absolute.
+  std::string resolve(StringRef Written) const;
+};
+
+/// The .gbt.yaml in \p Folder or the nearest folder above it; empty if none.
+std::string findSettings(StringRef Folder);
+
+/// A mistake in the file is a PlacedError.
+Expected<Settings> readSettings(StringRef Path);
+
+} // namespace gbt
+
+#endif // GBT_COVERAGE_SETTINGS_H
