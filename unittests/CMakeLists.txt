@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(Support)
+add_subdirectory(Conditions)
 add_subdirectory(Model)
 add_subdirectory(Frontend)
 add_subdirectory(Instrument)

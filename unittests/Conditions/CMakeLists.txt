@@ -1,0 +1,4 @@
+gbt_add_unittest(Conditions
+  SOURCES
+    ConditionTest.cpp
+  USES gbtConditions)
