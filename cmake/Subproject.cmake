@@ -19,8 +19,12 @@ endforeach()
 # Coverage is mostly measured in debug builds, which should not slow gbt down.
 add_compile_options("$<$<NOT:$<CONFIG:Release>>:-O2;-g0>")
 
+# Under Ninja, compiling waits for a custom target, but not for a module to link.
+add_custom_target(gbt-tools)
+add_dependencies(gbt-tools gbt gbt-instrument gbt-plugin)
+
 set_property(GLOBAL PROPERTY GBT_PREFIX "${PROJECT_BINARY_DIR}")
 set_property(GLOBAL PROPERTY GBT_CLANG_DIR "${LLVM_TOOLS_BINARY_DIR}")
 set_property(GLOBAL PROPERTY GBT_IDENTITY "${PROJECT_VERSION}")
-set_property(GLOBAL PROPERTY GBT_TARGETS gbt gbt-instrument gbt-plugin)
+set_property(GLOBAL PROPERTY GBT_TARGET gbt-tools)
 include(UseGbt)

@@ -4,7 +4,7 @@
 #   GBT_PREFIX     the folder that holds bin/, include/ and lib/
 #   GBT_CLANG_DIR  the folder of the Clang that can load the plugin
 #   GBT_IDENTITY   text that changes when gbt does
-#   GBT_TARGETS    the targets that build gbt, if it is part of this build
+#   GBT_TARGET     the target that builds gbt, if it is part of this build
 
 cmake_policy(VERSION 3.19...3.25)
 
@@ -42,7 +42,7 @@ endfunction()
 function(_gbt_instrument_target target options wants_launcher)
   get_property(prefix GLOBAL PROPERTY GBT_PREFIX)
   get_property(identity GLOBAL PROPERTY GBT_IDENTITY)
-  get_property(tools GLOBAL PROPERTY GBT_TARGETS)
+  get_property(tools GLOBAL PROPERTY GBT_TARGET)
   string(SHA1 stamp "${identity};${options};${wants_launcher}")
   string(SUBSTRING "${stamp}" 0 8 stamp)
 
@@ -190,7 +190,7 @@ function(gbt_add_coverage)
     COMMENT "Measuring coverage into ${out}"
     USES_TERMINAL VERBATIM)
 
-  get_property(tools GLOBAL PROPERTY GBT_TARGETS)
+  get_property(tools GLOBAL PROPERTY GBT_TARGET)
   foreach(dependency IN LISTS tools ARG_DEPENDS)
     add_dependencies(${name} ${dependency})
   endforeach()
