@@ -34,10 +34,11 @@ const ItemResult &chooserOf(const FileObligation &O) {
   return Chooser.At.File == Branch.At.File ? Chooser : Branch;
 }
 
-std::map<uint32_t, ExportedLine> exportedLines(const FileResult &File) {
-  std::map<uint32_t, ExportedLine> Lines;
+ExportedLines exportedLines(const FileResult &File) {
+  ExportedLines Lines;
   for (const FileObligation &O : exported(File, Metric::Line))
-    Lines[O.item().At.begin().Line] = {O.Function, O.Count};
+    Lines.try_emplace(Lines.end(), O.item().At.begin().Line,
+                      ExportedLine{O.Function, O.Count});
   for (const FileObligation &O : exported(File, Metric::Branch)) {
     // A label in an included file has no statement on its line.
     const ExportedLine OfLabel = {O.Function, O.Count};

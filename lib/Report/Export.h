@@ -46,7 +46,9 @@ struct ExportedLine {
 };
 
 /// By their numbers.
-std::map<uint32_t, ExportedLine> exportedLines(const FileResult &File);
+using ExportedLines = std::map<uint32_t, ExportedLine>;
+
+ExportedLines exportedLines(const FileResult &File);
 
 } // namespace gbt
 

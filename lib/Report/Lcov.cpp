@@ -45,28 +45,43 @@ static void writeFunctionRanges(raw_ostream &OS, const FileResult &File) {
   writeTally(OS, "FN", T);
 }
 
-static void writeBranches(raw_ostream &OS, const FileResult &File) {
-  // In the order of the items, which puts an implicit default last.
-  using Branches = std::map<std::pair<ItemIndex, Event>, uint64_t>;
-  std::map<uint32_t, llvm::MapVector<const ItemResult *, Branches>> ByLine;
-  Tally T;
+static void writeBranches(raw_ostream &OS, const FileResult &File,
+                          const ExportedLines &Lines) {
+  struct Branch {
+    uint32_t Line, Chooser;
+    const FileObligation *Obligation;
+
+    /// The order of the items puts an implicit default last.
+    auto key() const {
+      return std::tuple(Line, Chooser, Obligation->Item, Obligation->Wants);
+    }
+  };
+  std::vector<Branch> Branches;
+  llvm::DenseMap<const ItemResult *, uint32_t> Choosers;
   for (const FileObligation &O : exported(File, Metric::Branch)) {
     const ItemResult &Chooser = chooserOf(O);
-    ByLine[Chooser.At.begin().Line][&Chooser][{O.Item, O.Wants}] = O.Count;
-    tally(T, O.Count);
+    uint32_t Number =
+        Choosers.try_emplace(&Chooser, Choosers.size()).first->second;
+    Branches.push_back({Chooser.At.begin().Line, Number, &O});
   }
-  for (const auto &[Line, Choosers] : ByLine) {
-    for (auto [Block, Entry] : llvm::enumerate(Choosers)) {
-      const auto &[Chooser, Counts] = Entry;
-      for (auto [Branch, Count] :
-           llvm::enumerate(llvm::make_second_range(Counts))) {
-        OS << "BRDA:" << Line << ',' << Block << ',' << Branch << ',';
-        if (Count || Chooser->Counts[Counter::Started])
-          OS << Count << '\n';
-        else
-          OS << "-\n";
-      }
-    }
+  llvm::sort(Branches, [](auto &A, auto &B) { return A.key() < B.key(); });
+
+  Tally T;
+  const Branch *Previous = nullptr;
+  unsigned Block = 0, Index = 0;
+  for (const Branch &B : Branches) {
+    if (!Previous || Previous->Line != B.Line)
+      Block = Index = 0;
+    else if (Previous->Chooser != B.Chooser)
+      std::tie(Block, Index) = std::pair(Block + 1, 0);
+    Previous = &B;
+    OS << "BRDA:" << B.Line << ',' << Block << ',' << Index++ << ',';
+    // lcov 2 refuses a dash, for "never evaluated", on a line that ran.
+    if (B.Obligation->Count || Lines.at(B.Line).Count)
+      OS << B.Obligation->Count << '\n';
+    else
+      OS << "-\n";
+    tally(T, B.Obligation->Count);
   }
   writeTally(OS, "BR", T);
 }
@@ -108,37 +123,37 @@ static void writeTerms(raw_ostream &OS, const FileResult &File) {
   writeTally(OS, "MC", T);
 }
 
-static void writeLines(raw_ostream &OS, const FileResult &File) {
+static void writeLines(raw_ostream &OS, const ExportedLines &Lines) {
   Tally T;
-  for (const auto &[Number, Line] : exportedLines(File)) {
+  for (const auto &[Number, Line] : Lines) {
     OS << "DA:" << Number << ',' << Line.Count << '\n';
     tally(T, Line.Count);
   }
   writeTally(OS, "L", T);
 }
 
-using Section = void (*)(raw_ostream &OS, const FileResult &File);
-
-static void writeRecords(raw_ostream &OS, const Results &R,
-                         ArrayRef<Section> Sections) {
+static void writeRecords(raw_ostream &OS, const Results &R, bool IsVersion2) {
   for (const FileResult &File : R.Files) {
     // The reader opens this path, so it keeps every byte that it can.
     std::string Path = File.File->name().Absolute;
     std::replace(Path.begin(), Path.end(), '\n', '?');
     OS << "TN:\nSF:" << Path << '\n';
-    for (Section Write : Sections)
-      Write(OS, File);
+    const ExportedLines Lines = exportedLines(File);
+    (IsVersion2 ? writeFunctionRanges : writeFunctions)(OS, File);
+    writeBranches(OS, File, Lines);
+    if (IsVersion2)
+      writeTerms(OS, File);
+    writeLines(OS, Lines);
     OS << "end_of_record\n";
   }
 }
 
 void writeLcov(raw_ostream &OS, const Results &R, const ReportOptions &) {
-  writeRecords(OS, R, {writeFunctions, writeBranches, writeLines});
+  writeRecords(OS, R, /*IsVersion2=*/false);
 }
 
 void writeLcov2(raw_ostream &OS, const Results &R, const ReportOptions &) {
-  writeRecords(OS, R,
-               {writeFunctionRanges, writeBranches, writeTerms, writeLines});
+  writeRecords(OS, R, /*IsVersion2=*/true);
 }
 
 } // namespace gbt
