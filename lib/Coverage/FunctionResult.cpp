@@ -68,7 +68,7 @@ private:
   /// Items of one build never merge with each other, so a key may have several.
   llvm::DenseMap<ItemKey, SmallVector<ItemIndex, 1>> ItemsByKey;
   /// Parallel to Result.Items.
-  std::vector<SmallVector<ObligationResult, 0>> Obligations;
+  std::vector<SmallVector<ObligationResult, 6>> Obligations;
   std::map<std::tuple<ItemIndex, uint64_t, std::vector<ItemIndex>>, Form> Forms;
 };
 
@@ -219,6 +219,10 @@ FunctionResult Merger::finish() && {
     Result.Decisions.push_back(std::move(F.Result));
   }
   llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, size_t> Lines;
+  size_t Size = 0;
+  for (const auto &OfItem : Obligations)
+    Size += OfItem.size();
+  Result.Obligations.reserve(Size);
   for (auto [Item, OfItem] : llvm::zip_equal(Result.Items, Obligations)) {
     if (!Item.At.File)
       continue;

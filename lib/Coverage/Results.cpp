@@ -6,6 +6,7 @@
 #include "gbt/Support/Progress.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/Parallel.h"
 
 namespace gbt {
 
@@ -55,12 +56,22 @@ static void mergeFunctions(Results &R, Selector &Select) {
            llvm::any_of(Build.Model->Items,
                         [&](const Item &I) { return IsInSelectedFile(I.At); });
   };
-  Progress Merging("counting functions", Builds.size());
-  for (auto &[Key, OfFunction] : Builds) {
-    Merging.advance();
+  std::vector<std::vector<FunctionBuild>> Selected;
+  for (auto &[Key, OfFunction] : Builds)
     if (llvm::any_of(OfFunction, IsSelected))
-      R.Functions.push_back(
-          std::make_unique<FunctionResult>(mergeBuilds(std::move(OfFunction))));
+      Selected.push_back(std::move(OfFunction));
+
+  R.Functions.resize(Selected.size());
+  Progress Merging("counting functions", Selected.size());
+  // In batches, because only this thread may show progress.
+  constexpr size_t BatchSize = 1024;
+  for (size_t Begin = 0; Begin < Selected.size(); Begin += BatchSize) {
+    const size_t End = std::min(Begin + BatchSize, Selected.size());
+    llvm::parallelFor(Begin, End, [&](size_t Index) {
+      R.Functions[Index] = std::make_unique<FunctionResult>(
+          mergeBuilds(std::move(Selected[Index])));
+    });
+    Merging.advance(End - Begin);
   }
 }
 

@@ -10,16 +10,24 @@ SourceFile::SourceFile(FileName Name, LexedFile Lexed)
   constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
   LineStarts.push_back(Text.starts_with(ByteOrderMark) ? ByteOrderMark.size()
                                                        : 0);
-  for (size_t At = 0; At < Text.size(); ++At)
-    if (Text[At] == '\n' ||
-        (Text[At] == '\r' && !Text.substr(At).starts_with("\r\n")))
+  // Searching for one character is far quicker than for either of two.
+  size_t Feed = Text.find('\n'), Return = Text.find('\r');
+  while (Feed != Return) {
+    const size_t At = std::min(Feed, Return);
+    if (At + 1 != Feed)
       LineStarts.push_back(At + 1);
+    (At == Feed ? Feed : Return) = Text.find(Text[At], At + 1);
+  }
 }
 
 Position SourceFile::position(uint32_t Offset) const {
   Offset = std::max(Offset, LineStarts.front());
   uint32_t Line = llvm::upper_bound(LineStarts, Offset) - LineStarts.begin();
   return {Line, Offset - LineStarts[Line - 1] + 1};
+}
+
+Position SourceFile::position(const SpelledToken &Token) const {
+  return {Token.Line, Token.Offset - LineStarts[Token.Line - 1] + 1};
 }
 
 uint32_t SourceFile::numLines() const {
@@ -33,7 +41,7 @@ StringRef SourceFile::line(uint32_t Number) const {
 }
 
 Position Range::begin() const {
-  return File->position(File->lexed().Tokens[First].Offset);
+  return File->position(File->lexed().Tokens[First]);
 }
 
 Position Range::end() const {

@@ -30,7 +30,13 @@ static Directive::Kind classifyDirective(StringRef Name) {
 
 /// Counts "\n", "\r\n" and a lone "\r", as compilers do.
 static uint32_t countLineEnds(StringRef Text) {
-  return Text.count('\n') + Text.count('\r') - Text.count("\r\n");
+  uint32_t Count = 0;
+  char Previous = 0;
+  for (char C : Text) {
+    Count += C == '\r' || (C == '\n' && Previous != '\r');
+    Previous = C;
+  }
+  return Count;
 }
 
 /// Clang starts a token at a line splice that directly precedes it.
@@ -47,6 +53,8 @@ LexedFile lexFile(std::string Text) {
   clang::Lexer Lexer(clang::SourceLocation(), Language, Buffer.begin(),
                      Buffer.begin(), Buffer.end());
 
+  constexpr size_t UsualBytesPerToken = 6;
+  File.Tokens.reserve(Buffer.size() / UsualBytesPerToken);
   SpelledToken Previous{0, 0, 1};
   bool InDirective = false;
   clang::Token T;

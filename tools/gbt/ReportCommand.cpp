@@ -4,6 +4,7 @@
 #include "gbt/Report/Report.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -138,6 +139,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (Error E = writeAll(*Requests, Loaded->Coverage,
                          {*Metrics, Functions, Items, Line.text(), *Commands}))
     return E;
+  // Freeing it piece by piece would take a tenth of the time.
+  llvm::BuryPointer(std::make_unique<LoadedResults>(std::move(*Loaded)));
   return Success;
 }
 

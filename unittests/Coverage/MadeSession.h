@@ -24,9 +24,12 @@ inline LexedFile lexWords(std::string Text) {
   LexedFile File{std::move(Text)};
   SmallVector<StringRef> Words;
   llvm::SplitString(File.Text, Words);
-  for (StringRef Word : Words)
+  const SourceFile Lines({}, File);
+  for (StringRef Word : Words) {
+    const uint32_t Offset = Word.data() - File.Text.data();
     File.Tokens.push_back(
-        {uint32_t(Word.data() - File.Text.data()), uint32_t(Word.size())});
+        {Offset, uint32_t(Word.size()), Lines.position(Offset).Line});
+  }
   return File;
 }
 

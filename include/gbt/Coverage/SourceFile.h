@@ -30,6 +30,7 @@ public:
   const LexedFile &lexed() const { return Lexed; }
 
   Position position(uint32_t Offset) const;
+  Position position(const SpelledToken &Token) const;
   uint32_t numLines() const;
   /// Without its line ending.
   StringRef line(uint32_t Number) const;
