@@ -1,6 +1,7 @@
 """Configures lit. docs/development.md lists what a test can use."""
 
 import os
+import platform
 import shlex
 import shutil
 import sys
@@ -83,5 +84,6 @@ config.available_features.update(
 )
 if (llvm_bin.parent / "lib/libomp.so").exists():
     config.available_features.add("libomp")
+config.available_features.add(f"target-{platform.machine()}")
 if os.geteuid() == 0:
     config.available_features.add("root")

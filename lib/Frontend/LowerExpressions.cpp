@@ -36,6 +36,8 @@ struct Lowering::BooleanNode {
 
 /// Whether \p E is a built-in operator on scalars, in every instantiation.
 bool Lowering::isBuiltin(const Expr *E) const {
+  if (E->isTypeDependent() && Owner.isInNamedModule())
+    return false;
   return llvm::all_of(Instances.of(E), [](const Expr *Instance) {
     return !written(Instance)->getType()->isVectorType() &&
            !isa<CXXOperatorCallExpr>(written(Instance));
@@ -76,9 +78,10 @@ std::optional<ItemKind> Lowering::logicalKind(const Expr *E) const {
   return Operator == OO_AmpAmp ? ItemKind::AndThen : ItemKind::OrElse;
 }
 
-/// Whether a call around \p E could change what the compiler makes of it. A test
-/// for a constant guards code that compiles only where it is folded, and gcc
-/// suspends a coroutine ahead of a call even for an operand that is skipped.
+/// Whether a call around \p E could change what the compiler makes of it. A
+/// test for a constant guards code that compiles only where it is folded, and
+/// gcc suspends a coroutine ahead of a call even for an operand that is
+/// skipped.
 static bool isFragile(const Expr *E, const FunctionDecl &Owner) {
   const auto *Call = dyn_cast<CallExpr>(E);
   if (Call && Call->getBuiltinCallee() == Builtin::BI__builtin_constant_p)

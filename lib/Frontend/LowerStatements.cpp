@@ -191,8 +191,10 @@ void Lowering::lowerSimple(const Stmt &S, ItemIndex Index) {
   bool MayFail = lowerParts(&S, Role::SubExpression, Index);
   site(Index).MayFail = MayFail;
   site(Index).CanComplete = !neverReturns(&S);
-  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(&S))
-    Result.Model.IsIrregular |= Assembly->isAsmGoto();
+  const auto *Assembly = dyn_cast<GCCAsmStmt>(&S);
+  site(Index).JumpsAnywhere =
+      isa<IndirectGotoStmt>(S) || (Assembly && Assembly->isAsmGoto());
+  Result.Model.IsIrregular |= site(Index).JumpsAnywhere;
   Cursor = Last;
 }
 

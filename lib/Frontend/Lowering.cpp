@@ -155,6 +155,16 @@ static std::string findArgument(const FunctionDecl &F) {
   return Method && Method->isImplicitObjectMemberFunction() ? "this" : "";
 }
 
+/// Whether \p F may use less of the processor than the rest of its unit.
+static bool narrowsTarget(const FunctionDecl &F) {
+  const auto *Target = F.getAttr<TargetAttr>();
+  return Target &&
+         llvm::any_of(std::array{"arch=", "no-", "general-regs-only"},
+                      [&](StringRef Option) {
+                        return Target->getFeaturesStr().contains(Option);
+                      });
+}
+
 LoweredFunction Lowering::run() {
   const Stmt &Body = *writtenBody(Owner);
   TokenIndex Start = Cursor + 1, Last = tokenAt(Body.getEndLoc());
@@ -169,6 +179,8 @@ LoweredFunction Lowering::run() {
     fail("a naked function holds only assembly");
   if (Owner.hasAttr<NoProfileFunctionAttr>())
     fail("the function is marked no_profile_instrument_function");
+  if (narrowsTarget(Owner))
+    fail("its target attribute keeps probes from being inlined");
   if (!Tokens.areInUserFiles(std::min(Name, Start), Last))
     fail("the function includes a system header");
   if (!Result.Failure.empty())

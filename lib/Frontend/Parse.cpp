@@ -70,9 +70,12 @@ public:
     Result.IsCXX = AST.getLangOpts().CPlusPlus;
     Result.Model.Sources = Sources.finish();
 
+    // What a module's own instantiations show need not hold for its importers'.
+    Result.IsModule = AST.getCurrentNamedModule() != nullptr;
     Instantiations Instances;
     for (const Decl *D : Definitions)
-      if (!AST.getSourceManager().isInSystemHeader(D->getLocation()))
+      if (!Result.IsModule &&
+          !AST.getSourceManager().isInSystemHeader(D->getLocation()))
         Instances.add(*D);
     UnitLowering Lowering({AST, Tokens, Sources, Instances}, IsMeasured,
                           Definitions, Result);

@@ -77,14 +77,16 @@ AfterOperand chooseConfirmation(const Stmt &Return, const FunctionDecl &From,
                                 const Instantiations &Instances) {
   // Destroying a suspended coroutine runs the destructors of its locals.
   if (isa<CoreturnStmt>(Return))
-    return suspends(&Return) ? AfterOperand::Impossible : AfterOperand::Destructor;
+    return suspends(&Return) ? AfterOperand::Impossible
+                             : AfterOperand::Destructor;
   if (!cast<ReturnStmt>(Return).getRetValue())
     return AfterOperand::Before;
 
   SmallVector<ReturnInstance, 1> Returns =
       Instances.of(cast<ReturnStmt>(Return), From);
   if (Returns.empty())
-    return AfterOperand::Impossible;
+    return From.isInNamedModule() ? AfterOperand::Destructor
+                                  : AfterOperand::Impossible;
   if (llvm::none_of(Returns, [](ReturnInstance R) {
         return mayFail(R.Return->getRetValue());
       }))

@@ -15,6 +15,8 @@ using namespace clang;
 static bool isAlwaysLive(const FunctionDecl &F) {
   if (F.isConsteval())
     return false;
+  if (F.isInNamedModule())
+    return true;
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
   if (Method && isLambdaCallOperator(Method))
     return llvm::any_of(

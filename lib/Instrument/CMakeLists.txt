@@ -3,6 +3,7 @@ gbt_add_library(Instrument
     Launch/Launch.cpp
     Launch/ScratchFolder.cpp
     Launch/WriteSources.cpp
+    Limits.cpp
     Options.cpp
     Plan.cpp
     PlanDecisions.cpp

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Instrument/Plan.h"
+#include "Limits.h"
 #include "Planner.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Model/Serialization.h"
@@ -11,16 +12,17 @@
 namespace gbt {
 
 static Plan finishPlan(Unit &Model, ArrayRef<Insertion> Insertions,
-                       const InstrumentOptions &Options) {
+                       const InstrumentOptions &Options, bool IsModule) {
   Model.Config = Options.Config;
   Model.Mode = Options.Mode;
   std::string Serialized = serializeUnit(Model);
   uint64_t Hash = unitHash(Serialized);
 
   Plan Result;
-  Result.Prelude = makePrelude(
-      {Options.Runtime, Options.Mode == CountMode::Atomic,
-       Options.Mode == CountMode::Hit, Hash, Model.NumProbes, Serialized});
+  Result.Prelude =
+      makePrelude({Options.Runtime, Options.Mode == CountMode::Atomic,
+                   Options.Mode == CountMode::Hit, IsModule, Hash,
+                   Model.NumProbes, Serialized});
   std::map<TokenIndex, std::string> Texts;
   for (const Insertion &I : Insertions)
     if (!I.Text.empty())
@@ -36,6 +38,13 @@ Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options) {
   if (Model.Functions.empty() && Model.Omissions.empty())
     return {};
 
+  auto Refuse = [&](Error E) {
+    return planFailure(Model.Sources.front().Path, toString(std::move(E)),
+                       Options);
+  };
+  if (Error E = checkLimits(Model))
+    return Refuse(std::move(E));
+
   bool IsBare = Options.Runtime == RuntimeKind::Bare;
   UnitPlan Shared{Lowered.IsCXX,
                   Options.MaxVectors.value_or(IsBare ? 256 : 16384)};
@@ -45,9 +54,8 @@ Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options) {
   Model.NumProbes = std::min<uint64_t>(Shared.NumProbes, MaxProbes + 1ULL);
   // A model that readers would refuse is found out now, not after the tests.
   if (Error E = verifyUnit(Model))
-    return planFailure(Model.Sources.front().Path, toString(std::move(E)),
-                       Options);
-  return finishPlan(Model, Shared.Insertions, Options);
+    return Refuse(std::move(E));
+  return finishPlan(Model, Shared.Insertions, Options, Lowered.IsModule);
 }
 
 Plan planFailure(StringRef MainFile, StringRef Reason,
@@ -61,7 +69,7 @@ Plan planFailure(StringRef MainFile, StringRef Reason,
         File, liveTokens(File, [](const Directive &) { return false; }));
   }
   Model.Failure = Reason;
-  Plan Result = finishPlan(Model, {}, Options);
+  Plan Result = finishPlan(Model, {}, Options, /*IsModule=*/false);
   Result.Failure = Reason;
   return Result;
 }

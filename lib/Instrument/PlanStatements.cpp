@@ -23,6 +23,8 @@ void Planner::planItem(ItemIndex Index) {
   const Item &I = F.Items[Index];
   if (isStatement(I.Kind))
     NextFree = FirstFree;
+  if (Sites[Index].JumpsAnywhere)
+    perform(Sites[Index].Entry, enterAnywhere(Index));
   recurse([&] {
     if (isBoolean(I.Kind))
       return planDecision(Index);
@@ -283,19 +285,33 @@ void Planner::planLoop(ItemIndex Loop) {
   perform(Sites[Loop].Last, After);
 }
 
-/// The steps that prepare the loops and switches below \p From for a jump into
-/// them, to \p Label. The rest of a loop's body counts as a run of it.
+/// Adds the steps that prepare \p Index, if it is a loop or a switch, for a
+/// jump into it. The rest of a loop's body counts as a run of it.
+void Planner::prepareEntry(ItemIndex Index, Actions &Steps) {
+  if (isLoop(F.Items[Index].Kind))
+    Steps.push_back(assign(stateOf(Index), "1"));
+  else if (F.Items[Index].Kind == ItemKind::Switch)
+    Steps.push_back(assign(stateOf(Index), "0"));
+  if (needsBreakFlag(Index))
+    Steps.push_back(assign(stateOf(Index, 'b'), "0"));
+}
+
+/// Prepares all that lies below \p From and around \p Label.
 Planner::Actions Planner::enter(ItemIndex Label, ItemIndex From) {
   Actions Steps;
   for (ItemIndex Around = F.Items[Label].Parent; Around > From;
-       Around = F.Items[Around].Parent) {
-    if (isLoop(F.Items[Around].Kind))
-      Steps.push_back(assign(stateOf(Around), "1"));
-    else if (F.Items[Around].Kind == ItemKind::Switch)
-      Steps.push_back(assign(stateOf(Around), "0"));
-    if (needsBreakFlag(Around))
-      Steps.push_back(assign(stateOf(Around, 'b'), "0"));
-  }
+       Around = F.Items[Around].Parent)
+    prepareEntry(Around, Steps);
+  return Steps;
+}
+
+/// Prepares all that \p Jump is not in already, and could lead into.
+Planner::Actions Planner::enterAnywhere(ItemIndex Jump) {
+  Actions Steps;
+  for (ItemIndex Index : Enterable)
+    if (Sites[Jump].First < Sites[Index].First ||
+        Sites[Index].Last < Sites[Jump].First)
+      prepareEntry(Index, Steps);
   return Steps;
 }
 
@@ -342,7 +358,7 @@ SmallVector<std::string, 2> Planner::classesLeft(ItemIndex Jump) {
 }
 
 void Planner::planGoto(ItemIndex Goto) {
-  // Nothing is known of where a computed goto leads.
+  // A computed goto may stay within its loops, so it classes none.
   if (ItemIndex Label = Sites[Goto].Label; Label != NoItem) {
     Actions Steps;
     for (StringRef Class : classesLeft(Goto))

@@ -8,11 +8,19 @@ namespace gbt {
 
 Planner::Planner(Function &F, const FunctionSites &Facts, UnitPlan &Unit)
     : F(F), Facts(Facts), Sites(Facts.Sites), Unit(Unit),
-      Depths(F.Items.size()) {
+      Depths(F.Items.size()),
+      SharesState(!Facts.ReturnsTwice &&
+                  llvm::none_of(Sites, std::mem_fn(&Site::JumpsAnywhere))) {
+  // For each item, the loop or switch that is closest around it.
+  std::vector<ItemIndex> Around(F.Items.size(), NoItem);
   for (auto [Index, I] : llvm::drop_begin(llvm::enumerate(F.Items))) {
     ItemKind Parent = F.Items[I.Parent].Kind;
-    Depths[Index] =
-        Depths[I.Parent] + (isLoop(Parent) || Parent == ItemKind::Switch);
+    bool HasState = isLoop(Parent) || Parent == ItemKind::Switch;
+    Depths[Index] = Depths[I.Parent] + HasState;
+    Around[Index] = HasState ? I.Parent : Around[I.Parent];
+    for (ItemIndex Outer = Around[Index];
+         I.IsLabelled && Outer != NoItem && Enterable.insert(Outer);)
+      Outer = Around[Outer];
     if (I.Kind == ItemKind::Block && I.Target != NoItem && !I.IsImplicit)
       Cases[I.Target].push_back(Index);
     if (I.Kind == ItemKind::Break)
@@ -94,7 +102,8 @@ std::string Planner::local(const Twine &Name, StringRef Type,
 }
 
 std::string Planner::stateOf(ItemIndex LoopOrSwitch, char Kind) {
-  return local(Twine(Kind) + Twine(Depths[LoopOrSwitch]),
+  return local(Twine(Kind) +
+                   Twine(SharesState ? Depths[LoopOrSwitch] : LoopOrSwitch),
                Facts.ReturnsTwice ? "volatile unsigned" : "unsigned", "");
 }
 

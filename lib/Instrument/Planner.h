@@ -20,6 +20,7 @@
 #include "gbt/Instrument/Plan.h"
 #include "gbt/Model/VectorNumbering.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 #include <map>
 
 namespace gbt {
@@ -81,7 +82,9 @@ private:
   bool showsInBranches(ItemIndex Condition, bool Value) const;
   bool needsBreakFlag(ItemIndex Loop) const;
   SmallVector<std::string, 2> classesLeft(ItemIndex Jump);
+  void prepareEntry(ItemIndex Index, Actions &Steps);
   Actions enter(ItemIndex Label, ItemIndex From);
+  Actions enterAnywhere(ItemIndex Jump);
 
   // PlanDecisions.cpp
   struct Recorder;
@@ -109,6 +112,11 @@ private:
   std::vector<unsigned> Depths;
   /// The blocks with a label of each switch, the nested ones included.
   llvm::DenseMap<ItemIndex, SmallVector<ItemIndex>> Cases;
+  /// The loops and switches that hold a label of a `goto`.
+  llvm::SetVector<ItemIndex> Enterable;
+  /// Those of one depth can share variables, unless a jump whose target is
+  /// unknown may lead from one into another.
+  bool SharesState;
   /// The loops that a Break leaves.
   llvm::DenseSet<ItemIndex> Broken;
   /// A loop's three class probes; a case's two, for falling in and dispatch.

@@ -4,10 +4,12 @@
 #include "TokenInjector.h"
 #include "gbt/Frontend/ClangVersions.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/FrontendTool/Utils.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include <sys/resource.h>
 
 namespace gbt {
 
@@ -19,7 +21,9 @@ constexpr StringRef NestedMark = "gbt-nested";
 bool canInstrument(const CompilerInstance &CI) {
   const FrontendOptions &Frontend = CI.getFrontendOpts();
   return llvm::is_contained({frontend::EmitAssembly, frontend::EmitBC,
-                             frontend::EmitLLVM, frontend::EmitObj},
+                             frontend::EmitLLVM, frontend::EmitObj,
+                             frontend::GenerateModuleInterface,
+                             frontend::GenerateReducedModuleInterface},
                             Frontend.ProgramAction) &&
          llvm::is_contained({Language::C, Language::CXX},
                             Frontend.DashX.getLanguage()) &&
@@ -42,11 +46,14 @@ nestedInvocation(CompilerInstance &Outer) {
   Diagnostics.DiagnosticSerializationFile.clear();
   Diagnostics.VerifyDiagnostics = false;
 
-  // Standard input can be read only once.
-  if (Frontend.Inputs.front().getFile() == "-") {
-    const SourceManager &SM = Outer.getSourceManager();
-    Frontend.Inputs = {{SM.getBufferOrFake(SM.getMainFileID()),
-                        Frontend.Inputs.front().getKind()}};
+  // The standard input and other pipes can be read only once.
+  const SourceManager &SM = Outer.getSourceManager();
+  if (FrontendInputFile &Input = Frontend.Inputs.front();
+      !llvm::sys::fs::is_regular_file(Input.getFile())) {
+    llvm::MemoryBufferRef Text = SM.getBufferOrFake(SM.getMainFileID());
+    Input = {Text.getBufferIdentifier(), Input.getKind()};
+    Invocation->getPreprocessorOpts().addRemappedFile(
+        Input.getFile(), llvm::MemoryBuffer::getMemBuffer(Text).release());
   }
   return Invocation;
 }
@@ -108,17 +115,19 @@ private:
 /// Runs the user's own action, with a prelude and no probes.
 class PlainAction : public WrapperFrontendAction {
 public:
-  PlainAction(std::unique_ptr<FrontendAction> Action, Plan Failure)
-      : WrapperFrontendAction(std::move(Action)), Failure(std::move(Failure)) {}
+  PlainAction(std::unique_ptr<FrontendAction> Action, Plan Failure,
+              Reading Start)
+      : WrapperFrontendAction(std::move(Action)), Failure(std::move(Failure)),
+        Start(std::move(Start)) {}
 
 private:
   bool BeginSourceFileAction(CompilerInstance &CI) override {
-    if (!Failure.Prelude.empty())
-      injectPlan(CI.getPreprocessor(), Failure, {});
+    injectPlan(CI.getPreprocessor(), Failure, Start);
     return WrapperFrontendAction::BeginSourceFileAction(CI);
   }
 
   Plan Failure;
+  Reading Start;
 };
 
 /// Stands between the instrumented compilation and the user. Its errors may be
@@ -126,9 +135,9 @@ private:
 class Fallback : public DiagnosticConsumer {
 public:
   Fallback(CompilerInstance &CI, InstrumentOptions Options,
-           std::string MainFile)
+           std::string MainFile, Reading Start)
       : CI(CI), Options(std::move(Options)), MainFile(std::move(MainFile)),
-        Client(CI.getDiagnosticClient()),
+        Start(std::move(Start)), Client(CI.getDiagnosticClient()),
         OwnedClient(CI.getDiagnostics().takeClient()) {
     NumWarnings = Client.getNumWarnings();
   }
@@ -171,10 +180,9 @@ private:
     ForwardingDiagnosticConsumer Forward(Client);
     bool Compiled =
         runNested(Invocation, Forward, [&](CompilerInstance &Nested) {
-          Nested.getDiagnostics().setIgnoreAllWarnings(true);
           return std::make_unique<PlainAction>(
               CreateFrontendAction(Nested),
-              planFailure(MainFile, Reason, Options));
+              planFailure(MainFile, Reason, Options), Start);
         });
     NumErrors = Client.getNumErrors();
     if (Compiled)
@@ -184,6 +192,7 @@ private:
   CompilerInstance &CI;
   InstrumentOptions Options;
   std::string MainFile;
+  Reading Start;
   DiagnosticConsumer &Client;
   std::unique_ptr<DiagnosticConsumer> OwnedClient;
   /// The first error.
@@ -211,6 +220,29 @@ private:
   bool WereIgnored;
 };
 
+/// For a unit that the first pass rejected. The real compilation should reject
+/// it too; if it does not, the unit must not pass for a measured one.
+class ExpectErrors : public ASTConsumer {
+public:
+  ExpectErrors(CompilerInstance &CI, InstrumentOptions Options)
+      : CI(CI), Options(std::move(Options)) {}
+
+  void HandleTranslationUnit(ASTContext &) override {
+    DiagnosticsEngine &Engine = CI.getDiagnostics();
+    if (Engine.hasErrorOccurred())
+      return;
+    llvm::SmallString<128> Path = CI.getFrontendOpts().Inputs[0].getFile();
+    CI.getFileManager().makeAbsolutePath(Path);
+    Engine.setClient(new Fallback(CI, Options, std::string(Path), {}));
+    Engine.Report(Engine.getCustomDiagID(
+        DiagnosticsEngine::Error, "the file cannot be parsed a second time"));
+  }
+
+private:
+  CompilerInstance &CI;
+  InstrumentOptions Options;
+};
+
 } // namespace
 
 /// Probes add steps and calls to constant evaluation, and brackets to the code.
@@ -220,12 +252,23 @@ static void raiseLimits(LangOptions &Language) {
   };
   Language.ConstexprStepLimit = Scale(Language.ConstexprStepLimit, 32);
   Language.ConstexprCallDepth = Scale(Language.ConstexprCallDepth, 2);
-  // An else-if chain becomes a nest of braces.
   Language.BracketDepth = INT32_MAX;
+}
+
+/// Probes make the parser recurse more deeply. Linux leaves a process room to
+/// grow its stack this far, whatever the limit was at its start.
+static void raiseStackLimit() {
+  constexpr rlim_t Wanted = 120 << 20;
+  rlimit Limit;
+  if (getrlimit(RLIMIT_STACK, &Limit) == 0 && Limit.rlim_cur < Wanted) {
+    Limit.rlim_cur = std::min(Wanted, Limit.rlim_max);
+    setrlimit(RLIMIT_STACK, &Limit);
+  }
 }
 
 std::unique_ptr<ASTConsumer>
 instrumentCompilation(CompilerInstance &CI, const InstrumentOptions &Options) {
+  raiseStackLimit();
   // A precompiled header has no probes. The predefines include it as text.
   CI.getPreprocessorOpts().ImplicitPCHInclude.clear();
 
@@ -238,15 +281,20 @@ instrumentCompilation(CompilerInstance &CI, const InstrumentOptions &Options) {
     return std::make_unique<FirstPass>(CI, Options, Recorded, Lowered);
   });
   if (!Lowered)
-    return std::make_unique<ASTConsumer>();
+    return std::make_unique<ExpectErrors>(CI, Options);
 
-  std::string MainFile = Lowered->Model.Sources.front().Path;
   Plan P = planProbes(*Lowered, Options);
+  if (P.Prelude.empty())
+    return std::make_unique<WarningGate>(CI.getDiagnostics());
+  const std::string &MainFile = Lowered->Model.Sources.front().Path;
   if (!P.Failure.empty())
     warnOfFailure(MainFile, P.Failure);
-  injectPlan(CI.getPreprocessor(), std::move(P), std::move(Lowered->Tokens));
+  CI.getDiagnostics().setClient(new Fallback(
+      CI, Options, MainFile,
+      {ArrayRef(Lowered->Tokens).take_front(2), Lowered->IsModule}));
+  injectPlan(CI.getPreprocessor(), std::move(P),
+             {std::move(Lowered->Tokens), Lowered->IsModule});
   raiseLimits(CI.getLangOpts());
-  CI.getDiagnostics().setClient(new Fallback(CI, Options, MainFile));
   return std::make_unique<WarningGate>(CI.getDiagnostics());
 }
 

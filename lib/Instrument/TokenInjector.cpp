@@ -13,28 +13,37 @@ namespace {
 class TokenInjector {
 public:
   TokenInjector(Preprocessor &PP, std::vector<Insertion> Insertions,
-                std::vector<ExpandedToken> Tokens)
-      : PP(PP), Insertions(std::move(Insertions)), Tokens(std::move(Tokens)) {}
+                std::vector<ExpandedToken> Tokens, FileID Prelude)
+      : PP(PP), Insertions(std::move(Insertions)), Tokens(std::move(Tokens)),
+        LatePrelude(Prelude) {}
 
   void operator()(const Token &T) {
-    if (NextInsertion == Insertions.size() || !isIndexed(T) || isPrelude(T))
+    if (NextToken == Tokens.size() || !isIndexed(T) || isPrelude(T))
       return;
+    if (LatePrelude.isValid() && NextToken == 1) {
+      PP.EnterSourceFile(LatePrelude, nullptr, T.getLocation());
+      InPrelude = true;
+    }
     if (T.getKind() != Tokens[NextToken].Kind) {
       PP.Diag(T, PP.getDiagnostics().getCustomDiagID(
                      DiagnosticsEngine::Error,
                      "the file gave other tokens when it was read again"));
-      NextInsertion = Insertions.size();
-    } else if (Insertions[NextInsertion].After == NextToken++) {
-      inject(Insertions[NextInsertion++].Text, T.getLocation());
+      NextToken = Tokens.size();
+      return;
     }
+    if (NextInsertion < Insertions.size() &&
+        Insertions[NextInsertion].After == NextToken)
+      inject(Insertions[NextInsertion++].Text, T.getLocation());
+    ++NextToken;
   }
 
 private:
   bool isPrelude(const Token &T) {
     const SourceManager &SM = PP.getSourceManager();
-    InPrelude =
-        InPrelude && SM.getFileID(SM.getExpansionLoc(T.getLocation())) ==
-                         PP.getPredefinesFileID();
+    if (InPrelude) {
+      FileID File = SM.getFileID(SM.getExpansionLoc(T.getLocation()));
+      InPrelude = File == PP.getPredefinesFileID() || File == LatePrelude;
+    }
     return InPrelude;
   }
 
@@ -71,6 +80,8 @@ private:
   Preprocessor &PP;
   std::vector<Insertion> Insertions;
   std::vector<ExpandedToken> Tokens;
+  /// If valid, the prelude, which is to follow the opening `module;`.
+  FileID LatePrelude;
   size_t NextInsertion = 0;
   TokenIndex NextToken = 0;
   bool InPrelude = true;
@@ -78,14 +89,26 @@ private:
 
 } // namespace
 
-void injectPlan(Preprocessor &PP, Plan P, std::vector<ExpandedToken> Tokens) {
-  // Here the compiler's own macros are defined, and the user's are not yet.
-  std::string Predefines = PP.getPredefines();
-  size_t CommandLine = Predefines.find("# 1 \"<command line>\"");
-  Predefines.insert(std::min(CommandLine, Predefines.size()), P.Prelude);
-  PP.setPredefines(std::move(Predefines));
-  PP.setTokenWatcher(
-      TokenInjector(PP, std::move(P.Insertions), std::move(Tokens)));
+void injectPlan(Preprocessor &PP, Plan P, Reading Expected) {
+  auto &[Tokens, IsModule] = Expected;
+  // In a module, the prelude belongs to the global fragment.
+  FileID LatePrelude;
+  if (IsModule && Tokens[1].Kind == tok::semi) {
+    LatePrelude = PP.getSourceManager().createFileID(
+        llvm::MemoryBuffer::getMemBufferCopy(P.Prelude, "<gbt>"),
+        SrcMgr::C_System);
+  } else {
+    // Here the compiler's own macros are defined, and the user's are not yet.
+    std::string Predefines = PP.getPredefines();
+    size_t CommandLine = Predefines.find("# 1 \"<command line>\"");
+    Predefines.insert(std::min(CommandLine, Predefines.size()),
+                      (IsModule ? "module;\n" : "") + P.Prelude);
+    PP.setPredefines(std::move(Predefines));
+  }
+  // Clang's own coverage asks to watch the tokens of directives too.
+  PP.setPreprocessToken(false);
+  PP.setTokenWatcher(TokenInjector(PP, std::move(P.Insertions),
+                                   std::move(Tokens), LatePrelude));
 }
 
 } // namespace gbt

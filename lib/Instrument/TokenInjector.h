@@ -11,11 +11,17 @@ class Preprocessor;
 
 namespace gbt {
 
+/// What the first pass has read.
+struct Reading {
+  /// All of the unit's tokens, or at least the first two.
+  std::vector<ExpandedToken> Tokens;
+  bool IsModule = false;
+};
+
 /// Makes \p PP, which has yet to enter its main file, deliver the prelude and
-/// the insertions of \p P along with the user's tokens. Those must be
-/// \p Tokens, from which the plan was made; it is an error if they are not.
-void injectPlan(clang::Preprocessor &PP, Plan P,
-                std::vector<ExpandedToken> Tokens);
+/// the insertions of \p P along with the user's tokens. It is an error if those
+/// are not as \p Expected.
+void injectPlan(clang::Preprocessor &PP, Plan P, Reading Expected);
 
 } // namespace gbt
 

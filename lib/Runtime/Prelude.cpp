@@ -63,10 +63,12 @@ static std::string defineParameters(const PreludeOptions &Options) {
                  "#define __gbt_num_probes {1}\n"
                  "#define __gbt_is_bare {2}\n"
                  "#define __gbt_is_atomic {3}\n"
-                 "#define __gbt_is_hit_only {4}\n",
+                 "#define __gbt_is_hit_only {4}\n"
+                 "#define __gbt_is_module {5}\n",
                  Options.UnitHash, std::max(Options.NumProbes, 1U),
                  int(Options.Runtime == RuntimeKind::Bare),
-                 int(Options.IsAtomic), int(Options.IsHitOnly));
+                 int(Options.IsAtomic), int(Options.IsHitOnly),
+                 int(Options.IsModule));
 }
 
 static std::string withCLinkage(const llvm::Twine &Code) {

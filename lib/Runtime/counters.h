@@ -8,6 +8,7 @@
  *   __gbt_is_bare       1 for runtime=bare, otherwise 0
  *   __gbt_is_atomic     1 for mode=atomic, otherwise 0
  *   __gbt_is_hit_only   1 for mode=hit, otherwise 0
+ *   __gbt_is_module     1 in a unit of a C++20 module, otherwise 0
  *
  * All C in this folder is compiled ahead of the user's code, under the user's
  * flags, as C89 or any later C or C++. So each name is a reserved one, and
@@ -80,14 +81,23 @@ extern __gbt_counter __gbt_counters[__gbt_num_probes]
 #define __gbt_count(counter) ++counter
 #endif
 
+/* A module's importers compile its inline functions, perhaps for another shared
+ * library. They find the counters through a pointer, if that is exported. */
+#if __gbt_is_module && !__gbt_is_bare
+extern __gbt_counter *const __gbt_exported
+    __attribute__((__weak__, __visibility__("default")));
+#define __gbt_count_probe(probe)                                               \
+  (&__gbt_exported ? (void)__gbt_count(__gbt_exported[probe]) : (void)0)
+#else
+#define __gbt_count_probe(probe) (void)__gbt_count(__gbt_counters[probe])
+#endif
+
 __gbt_inline int __gbt_hit(unsigned __gbt_probe) {
   return
 #if defined __cplusplus
 #if __cplusplus >= 201103L
-      __builtin_is_constant_evaluated()
-          ? 0
-          :
+      __builtin_is_constant_evaluated() ? 0 :
 #endif
 #endif
-          ((void)__gbt_count(__gbt_counters[__gbt_probe]), 0);
+                                        (__gbt_count_probe(__gbt_probe), 0);
 }

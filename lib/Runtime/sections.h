@@ -58,5 +58,17 @@ __asm__(".ifndef .L__gbt_unit\n"
         ".popsection\n"
         ".endif");
 
+#if __gbt_is_module
+__asm__(".ifndef __gbt_exported\n"
+        ".pushsection .data.rel.ro, \"aw\", %progbits\n"
+        ".balign 8\n"
+        ".weak __gbt_exported\n"
+        ".type __gbt_exported, %object\n"
+        "__gbt_exported: .dc.a __gbt_counters\n"
+        ".size __gbt_exported, . - __gbt_exported\n"
+        ".popsection\n"
+        ".endif");
+#endif
+
 __gbt_end_directives
     /* clang-format on */

@@ -62,6 +62,20 @@ stop:
   return sum; // COUNTS: return started=1
 }
 
+// The loop that is jumped into owes nothing to the one that is left.
+static int computed_into_a_loop(int n) {
+  static void *const table[] = {&&middle, &&end};
+  for (int i = 0; i < n; i++) // COUNTS: loop started=1 zero=0 one=0 many=0
+    if (i == 2)
+      goto *table[n > 9];
+  while (n < 0) { // COUNTS: loop started=0 zero=0 one=1 many=0
+  middle:
+    n++;
+  }
+end:
+  return n;
+}
+
 static int label_before_case(int n) {
   switch (n) {
   case 0:
@@ -91,6 +105,6 @@ int main(void) {
   label_at_the_end(2);
   printf("%d %d %d\n", skip(1), backwards(3), out_of_loops(2));
   printf("%d %d\n", into_a_loop(5), into_a_loop(0));
-  printf("%d\n", computed((const int[]){0, 0, 2}));
+  printf("%d %d\n", computed((const int[]){0, 0, 2}), computed_into_a_loop(5));
   printf("%d %d\n", label_before_case(0), local_label(1));
 }

@@ -12,7 +12,7 @@ int main(void) {
     for (int j = 0; j < 10; j++) {
       if ((i < 2 || j < 5) && i != 9) // COUNTS: and-then true=55 false=45
         continue;                     // COUNTS: goto started=55
-      for (int k = 0; k < j % 3; k++) // COUNTS: loop zero=20 one=11 many=14
+      for (int k = 0; k < j % 3; k++) // COUNTS: loop zero=18 one=10 many=17
         sum++;
     }
 

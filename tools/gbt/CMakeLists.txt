@@ -6,7 +6,6 @@ gbt_add_tool(gbt
     Main.cpp
     MergeCommand.cpp
     ModelCommand.cpp
-    ModelSource.cpp
     ReportCommand.cpp
     ResetCommand.cpp
     ResultOptions.cpp

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Command.h"
-#include "ModelSource.h"
+#include "gbt/Frontend/Compilation.h"
+#include "gbt/Frontend/Lexer.h"
+#include "gbt/Report/ModelListing.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/Support/FileSystem.h"
@@ -52,8 +54,20 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     return llvm::createStringError("-o would overwrite the source '" + File +
                                    "'; name another file");
 
-  Expected<ModelListing> Listing = readModel(
-      {File, Build, Flags.value_or(std::vector<std::string>()), WithHeaders});
+  Expected<CompileCommand> Compile =
+      Build.empty()
+          ? makeCompileCommand(File, Flags.value_or(std::vector<std::string>()))
+          : findCompileCommand(File, Build);
+  if (!Compile)
+    return Compile.takeError();
+  auto IsListed = [&](StringRef Path) {
+    return WithHeaders || llvm::sys::fs::equivalent(Path, File);
+  };
+  Expected<LoweredUnit> Lowered = lowerFile(*Compile, IsListed, &llvm::errs());
+  if (!Lowered)
+    return Lowered.takeError();
+  Expected<ModelListing> Listing =
+      listModel(std::move(Lowered->Model), lexFile);
   if (!Listing)
     return Listing.takeError();
   if (!Functions.empty())

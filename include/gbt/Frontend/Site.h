@@ -74,8 +74,10 @@ struct Site {
 
   /// For a Return.
   AfterOperand Confirm = AfterOperand::Before;
-  /// For a Goto, the labelled item; NoItem if the goto is computed.
+  /// For a Goto, the labelled item.
   ItemIndex Label = NoItem;
+  /// A computed `goto` or an `asm goto`, which may lead to any label.
+  bool JumpsAnywhere = false;
 };
 
 struct FunctionSites {
@@ -96,6 +98,8 @@ struct LoweredUnit {
   std::vector<FunctionSites> Functions;
   std::vector<ExpandedToken> Tokens;
   bool IsCXX = false;
+  /// It is a unit of a C++20 module.
+  bool IsModule = false;
 };
 
 } // namespace gbt

@@ -24,6 +24,8 @@ struct PreludeOptions {
   bool IsAtomic = false;
   /// A probe is a byte that is set to 1.
   bool IsHitOnly = false;
+  /// The unit is of a C++20 module, so its probes can end up in other objects.
+  bool IsModule = false;
   /// Identifies the unit's model, and so its counters.
   uint64_t UnitHash = 0;
   uint32_t NumProbes = 0;
