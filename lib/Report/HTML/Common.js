@@ -4,8 +4,8 @@
 // modules from file:// addresses. The user's text only ever enters the page as
 // text nodes.
 
-/* exported STATES, element, decode, counted, compact, share, percent, mark,
-   addressOf, meter, tiles, caveatList */
+/* exported STATES, MEANINGS, element, decode, counted, compact, share, percent,
+   mark, addressOf, meter, tiles, caveatList */
 
 // Each state has a sign as well as a colour.
 const STATES = {
@@ -16,6 +16,26 @@ const STATES = {
   excluded: {sign: '⊘', label: 'excluded'},
   constant: {sign: '=', label: 'constant'},
   unmeasured: {sign: '?', label: 'not measured'},
+};
+
+// What each metric asks for, for readers who do not know gbt.
+const MEANINGS = {
+  'function': 'Each function is called',
+  'line': 'On each line where statements start, one of them does',
+  'statement': 'Each statement starts',
+  'block': 'Each body, arm, case and handler is entered',
+  'branch': 'Each if and loop goes both ways, and each case and handler is ' +
+            'chosen',
+  'decision': 'As branch; also each ?:, && and || goes both ways',
+  'condition': 'Each term of a decision is true, and false',
+  'term': 'Masking MC/DC: each term decides by being true, and false',
+  'mcdc': 'Unique-cause MC/DC: each term has an independence pair',
+  'loop': 'Each loop runs its body zero times, once, and more often',
+  'catch': 'Each exception handler is entered',
+  'empty-else': 'Each else that is empty or not written is taken',
+  'conditional': 'Each ?: goes both ways',
+  'variant': 'Each #if arm that holds code is compiled by a measured build',
+  'strict-block': 'Each block ends, and not by an exception or exit',
 };
 
 // element('a.file', {href}, 'name'). Children may be lists; false is left out.
@@ -114,7 +134,8 @@ function tiles(metrics, figures, choose) {
       apart[at] > 0 && element('small', `${counted(apart[at])} ${state}`));
     return tally.some(Boolean) && element(
       'button.tile',
-      {type: 'button', 'data-metric': metric, click: () => choose(metric)},
+      {type: 'button', 'data-metric': metric, title: MEANINGS[metric],
+       click: () => choose(metric)},
       element('span.metric', metric), element('b', percent(tally)),
       meter(tally),
       element('small', `${compact(covered)}/${compact(total)}`), others);

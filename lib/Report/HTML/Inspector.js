@@ -196,7 +196,9 @@ function inspect(file, line) {
             decisions.map((decision) => decisionCard(file, decision))),
     decisions.length > 0 && element(
       'p.muted', element('b.effective', 'T'),
-      ' decides the result; – is skipped.'),
+      ' decides the result; – is skipped.',
+      decisions.some((d) => d.terms.length > 1 && d.missing.length) &&
+        ' Terms that depend on each other can rule out a missing vector.'),
     uses.map(({begin, end, items: within}) => section(
       ['Expansion of ', element('code', file.text(begin, end, 48))],
       outline(file, within))),

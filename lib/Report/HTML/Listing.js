@@ -85,7 +85,7 @@ function badges(file, line) {
   const state = file.states.get(line);
   if (gap && state !== 'covered' &&
       (state !== 'uncovered' || gap.metrics.has('function')))
-    result.push(element('span.note', shortened(gap.note)));
+    result.push(element('span.note', {title: gap.note}, shortened(gap.note)));
   return result;
 }
 

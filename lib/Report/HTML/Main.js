@@ -29,16 +29,30 @@ function showMessage(text) {
   document.getElementById('view').replaceChildren(element('p.message', text));
 }
 
+// A browser may deny storage to a local file, or in a sandbox.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch (denied) {
+    return null;
+  }
+}
+
 function setUpTheme() {
   const {dataset} = document.documentElement;
   const system = matchMedia('(prefers-color-scheme: dark)');
+  const systemTheme = () => (system.matches ? 'dark' : 'light');
   const follow = () => {
-    dataset.theme = system.matches ? 'dark' : 'light';
+    dataset.theme =
+      withStorage((storage) => storage.getItem('gbt-theme')) || systemTheme();
   };
   follow();
   system.addEventListener('change', follow);
   document.getElementById('theme').addEventListener('click', () => {
     dataset.theme = dataset.theme === 'dark' ? 'light' : 'dark';
+    withStorage((storage) => (dataset.theme === systemTheme() ?
+      storage.removeItem('gbt-theme') :
+      storage.setItem('gbt-theme', dataset.theme)));
   });
 }
 

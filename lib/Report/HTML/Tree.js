@@ -3,8 +3,8 @@
 // The front page: the totals, and a tree of folders, files and functions. Only
 // the rows that are open exist in the page.
 
-/* global element, decode, counted, share, percent, mark, addressOf, meter,
-   tiles, caveatList */
+/* global MEANINGS, element, decode, counted, share, percent, mark, addressOf,
+   meter, tiles, caveatList */
 /* exported TreeView */
 
 const ROWS_AT_ONCE = 300;
@@ -85,10 +85,16 @@ class TreeView {
       placeholder: 'Search files and functions  ( / )',
       'aria-label': 'Search files and functions',
       input: () => this.restart(),
+      keydown: ({key}) => {
+        const first = this.search.value && this.body.querySelector('a');
+        if (key === 'Enter' && first)
+          first.click();
+      },
     });
     this.status = element('span.muted', {role: 'status'});
     this.headings = [-1, ...this.columns].map((column) => element(
       'th', {scope: 'col', 'data-column': column},
+      column >= 0 && {title: MEANINGS[report.metrics[column]]},
       element('button', {type: 'button', click: () => this.sortBy(column)},
               report.metrics[column] || 'name')));
     this.body = element('tbody');

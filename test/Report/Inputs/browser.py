@@ -3,12 +3,16 @@
 Opens the file PAGE in headless Chromium, and takes one step for each line:
 
     click SELECTOR      type TEXT      press KEY      go FRAGMENT
+    open ADDRESS        loads a page anew; the address is relative to PAGE
     show SELECTOR       prints the text of each match, once there is one
     style SELECTOR      prints the colour behind the first match
+    size WIDTH HEIGHT   resizes the window
+    save FILE           writes a screenshot, as PNG
 
 An exception in the page's scripts is a failure.
 """
 
+import base64
 import fcntl
 import json
 import os
@@ -17,10 +21,12 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
 --disable-background-networking --disable-component-update
 --remote-debugging-pipe --window-size=1400,900""".split()
+RESIZE = "Emulation.setDeviceMetricsOverride"
 
 # Resolves to the matches of a selector, when the page has drawn some.
 FIND = """new Promise((resolve, reject) => {
@@ -41,7 +47,8 @@ QUERIES = {
 class Browser:
     """Speaks the DevTools protocol, on Chromium's descriptors 3 and 4."""
 
-    def __init__(self, profile: str):
+    def __init__(self, profile: str, page: Path):
+        self.url = page.resolve().as_uri()
         (its_input, output), (answers, its_output) = os.pipe(), os.pipe()
 
         def connect() -> None:
@@ -103,6 +110,16 @@ class Browser:
             self.call("Input.dispatchKeyEvent", **event)
         elif verb == "go":
             self.evaluate(f"location.hash = {quoted}")
+        elif verb == "open":
+            url = urljoin(self.url, argument)
+            self.call("Page.navigate", "Page.loadEventFired", url=url)
+        elif verb == "size":
+            width, height = map(int, argument.split())
+            screen = {"width": width, "height": height, "deviceScaleFactor": 1}
+            self.call(RESIZE, "", mobile=False, **screen)
+        elif verb == "save":
+            image = self.call("Page.captureScreenshot")["data"]
+            Path(argument).write_bytes(base64.b64decode(image))
         else:
             script = f"{FIND % quoted}.then((found) => ({QUERIES[verb]}))"
             for line in self.evaluate(script) or []:
@@ -111,10 +128,9 @@ class Browser:
 
 def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        browser = Browser(profile)
+        browser = Browser(profile, Path(sys.argv[1]))
         try:
-            url = Path(sys.argv[1]).resolve().as_uri()
-            browser.call("Page.navigate", "Page.loadEventFired", url=url)
+            browser.step("open", "")
             for line in filter(str.strip, sys.stdin):
                 verb, argument = line.strip().split(maxsplit=1)
                 print(">", verb, argument)
