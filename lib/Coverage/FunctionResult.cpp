@@ -2,6 +2,7 @@
 
 #include "gbt/Coverage/FunctionResult.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -41,6 +42,12 @@ namespace {
 using ItemKey =
     std::tuple<const SourceFile *, uint32_t, uint32_t, uint64_t, unsigned>;
 
+ItemKey keyOf(const Item &I, const Range &At) {
+  bool IsExpression = isBoolean(I.Kind) || I.Kind == ItemKind::Conditional;
+  return {At.File, At.First, IsExpression ? At.Last : 0, I.At.Path,
+          unsigned(I.Kind) << 8 | unsigned(I.Is)};
+}
+
 /// A form of a decision, while vectors are still being added.
 struct Form {
   DecisionResult Result;
@@ -55,6 +62,8 @@ public:
   FunctionResult finish() &&;
 
 private:
+  void addCounts(const FunctionBuild &Build, ArrayRef<ItemIndex> Merged,
+                 bool Decides);
   std::vector<ItemIndex> identifyItems(const FunctionBuild &Build,
                                        bool Decides);
   void addObligations(const Function &F, const FunctionCounts &Counts,
@@ -66,6 +75,7 @@ private:
 
   FunctionResult Result;
   /// Items of one build never merge with each other, so a key may have several.
+  /// It is empty until a second build comes, which most functions never see.
   llvm::DenseMap<ItemKey, SmallVector<ItemIndex, 1>> ItemsByKey;
   /// Parallel to Result.Items.
   std::vector<SmallVector<ObligationResult, 6>> Obligations;
@@ -78,25 +88,34 @@ Merger::Merger(const FunctionBuild &First)
     : Result{.Name = First.Model->Name,
              .At = First.Unit->resolve(First.Model->At),
              .Used = First.Model->Used,
-             .Unit = First.Unit},
-      ItemsByKey(First.Model->Items.size()) {
-  Result.Items.reserve(First.Model->Items.size());
-  Result.Items.push_back({.Model = &First.Model->Items[0], .At = Result.At});
+             .Unit = First.Unit} {
+  ArrayRef<Item> Items = First.Model->Items;
+  Result.Items.reserve(Items.size());
+  Result.Items.push_back({.Model = &Items.front(), .At = Result.At});
+  for (const Item &I : Items.drop_front())
+    Result.Items.push_back({.Model = &I,
+                            .Parent = I.Parent,
+                            .Target = I.Target,
+                            .At = First.Unit->resolve(I.At)});
+  addCounts(First, llvm::to_vector(llvm::seq<ItemIndex>(Items.size())),
+            /*Decides=*/true);
 }
 
 /// For each item of \p Build, its index in the result. An item that is new gets
 /// one only if the build \p Decides, and NoItem otherwise.
 std::vector<ItemIndex> Merger::identifyItems(const FunctionBuild &Build,
                                              bool Decides) {
+  if (ItemsByKey.empty())
+    for (auto [Index, I] : llvm::drop_begin(llvm::enumerate(Result.Items)))
+      ItemsByKey[keyOf(*I.Model, I.At)].push_back(Index);
+
   ArrayRef<Item> Items = Build.Model->Items;
   const size_t NumKnown = Result.Items.size();
   std::vector<ItemIndex> Merged = {0};
   llvm::DenseMap<ItemKey, uint32_t> Occurrences(Items.size());
   for (const Item &I : Items.drop_front()) {
     Range At = Build.Unit->resolve(I.At);
-    bool IsExpression = isBoolean(I.Kind) || I.Kind == ItemKind::Conditional;
-    ItemKey Key = {At.File, At.First, IsExpression ? At.Last : 0, I.At.Path,
-                   unsigned(I.Kind) << 8 | unsigned(I.Is)};
+    const ItemKey Key = keyOf(I, At);
     SmallVector<ItemIndex, 1> &Known = ItemsByKey[Key];
     uint32_t Occurrence = Occurrences[Key]++;
     if (Occurrence == Known.size() && Decides) {
@@ -109,7 +128,6 @@ std::vector<ItemIndex> Merger::identifyItems(const FunctionBuild &Build,
   for (auto [I, Index] : llvm::zip_equal(Items, Merged))
     if (Index != NoItem && Index >= NumKnown && I.Target != NoItem)
       Result.Items[Index].Target = Merged[I.Target];
-  Obligations.resize(Result.Items.size());
   return Merged;
 }
 
@@ -167,13 +185,18 @@ void Merger::addVectors(const Function &F, const FunctionCounts &Counts,
 }
 
 void Merger::add(const FunctionBuild &Build) {
+  const bool Decides = Build.Model->Used == Result.Used;
+  addCounts(Build, identifyItems(Build, Decides), Decides);
+}
+
+void Merger::addCounts(const FunctionBuild &Build, ArrayRef<ItemIndex> Merged,
+                       bool Decides) {
   const Function &F = *Build.Model;
   const Unit &U = Build.Unit->Recorded->Model;
-  const bool Decides = F.Used == Result.Used;
   if (Decides && (Result.Configs.empty() || Result.Configs.back() != U.Config))
     Result.Configs.push_back(U.Config);
 
-  std::vector<ItemIndex> Merged = identifyItems(Build, Decides);
+  Obligations.resize(Result.Items.size());
   FunctionCounts Counts = deriveCounters(F, Build.Probes);
   for (auto [Index, Own] : llvm::zip_equal(Merged, Counts.Items)) {
     // A difference of hits means nothing.
@@ -193,7 +216,10 @@ void Merger::findPairs(Form &F) {
     D.Vectors.push_back(Values);
     D.Counts.push_back(Count);
   }
-  D.Pairs = D.tree().independencePairs(D.Vectors);
+  if (D.Vectors.size() < 2)
+    D.Pairs.resize(D.Terms.size());
+  else
+    D.Pairs = D.tree().independencePairs(D.Vectors);
   for (auto [Term, Pair] : llvm::zip_equal(D.Terms, D.Pairs))
     if (Pair)
       ++find(Term, Metric::MCDC, Event::Independent)->Count;
@@ -214,6 +240,7 @@ bool mergeLine(ObligationResult &Line, const ObligationResult &Other) {
 }
 
 FunctionResult Merger::finish() && {
+  Result.Decisions.reserve(Forms.size());
   for (auto &[Key, F] : Forms) {
     findPairs(F);
     Result.Decisions.push_back(std::move(F.Result));
@@ -249,7 +276,7 @@ FunctionResult mergeBuilds(std::vector<FunctionBuild> Builds) {
   };
   llvm::sort(Builds, [&](auto &A, auto &B) { return Order(A) < Order(B); });
   Merger M(Builds.front());
-  for (const FunctionBuild &Build : Builds)
+  for (const FunctionBuild &Build : llvm::drop_begin(Builds))
     M.add(Build);
   return std::move(M).finish();
 }

@@ -75,60 +75,85 @@ static void mergeFunctions(Results &R, Selector &Select) {
   }
 }
 
-/// Sorts the obligations of \p File, keeps one for each line, and counts them.
-static void finishFile(FileResult &File, Totals &Overall) {
-  std::vector<std::pair<uint32_t, uint32_t>> Order;
-  for (auto [Index, O] : llvm::enumerate(File.Obligations))
-    Order.emplace_back(O.item().At.First, Index);
-  llvm::sort(Order);
+namespace {
+/// The obligations of one item.
+struct ItemObligations {
+  const FunctionResult *Function;
+  ArrayRef<ObligationResult> All;
+};
 
-  std::vector<FileObligation> Sorted;
-  Sorted.reserve(Order.size());
+/// A file whose items are still being found.
+struct GatheredFile {
+  FileResult Result;
+  std::vector<ItemObligations> Items;
+  /// For each of Items, its first token and its index.
+  std::vector<std::pair<uint32_t, uint32_t>> Order;
+  size_t NumObligations = 0;
+};
+} // namespace
+
+/// Lists the obligations in source order, just one for each line, and counts
+/// them.
+static FileResult finishFile(GatheredFile Gathered, Totals &Overall) {
+  FileResult File = std::move(Gathered.Result);
+  std::vector<FileObligation> &Sorted = File.Obligations;
+  Sorted.reserve(Gathered.NumObligations);
+  llvm::sort(Gathered.Order);
   uint32_t LastLine = 0;
   size_t LastLineIndex = 0;
-  for (auto [Token, Index] : Order) {
-    const FileObligation &O = File.Obligations[Index];
-    if (O.Of == Metric::Line) {
-      uint32_t Line = O.item().At.begin().Line;
-      if (std::exchange(LastLine, Line) == Line) {
-        FileObligation &Kept = Sorted[LastLineIndex];
-        if (mergeLine(Kept, O))
-          Kept.Function = O.Function;
-        continue;
+  for (auto [Token, Index] : Gathered.Order) {
+    const auto &[Function, All] = Gathered.Items[Index];
+    for (const ObligationResult &O : All) {
+      if (O.Of == Metric::Line) {
+        const uint32_t Line = File.File->lexed().Tokens[Token].Line;
+        if (std::exchange(LastLine, Line) == Line) {
+          FileObligation &Kept = Sorted[LastLineIndex];
+          if (mergeLine(Kept, O))
+            Kept.Function = Function;
+          continue;
+        }
+        LastLineIndex = Sorted.size();
       }
-      LastLineIndex = Sorted.size();
+      Sorted.push_back({O, Function});
     }
-    Sorted.push_back(O);
   }
-  File.Obligations = std::move(Sorted);
-  for (const FileObligation &O : File.Obligations) {
+  for (const FileObligation &O : Sorted) {
     File.Figures.add(O);
     Overall.add(O);
   }
+  return File;
 }
 
 static void gatherFiles(Results &R, Selector &Select) {
-  llvm::MapVector<const SourceFile *, FileResult> Files;
-  auto FileOf = [&](const Range &At) -> FileResult * {
+  llvm::MapVector<const SourceFile *, GatheredFile> Files;
+  auto FileOf = [&](const Range &At) -> GatheredFile * {
     if (!At.File || !Select.selectsFile(At.File->name()))
       return nullptr;
-    return &Files.try_emplace(At.File, FileResult{At.File}).first->second;
+    return &Files[At.File];
   };
   for (const std::unique_ptr<FunctionResult> &F : R.Functions) {
     Totals Figures;
-    for (const ObligationResult &O : F->Obligations) {
-      if (FileResult *File = FileOf(F->Items[O.Item].At)) {
-        File->Obligations.push_back({O, F.get()});
-        Figures.add(O);
+    for (ArrayRef<ObligationResult> Rest = F->Obligations; !Rest.empty();) {
+      const ItemIndex Item = Rest.front().Item;
+      ArrayRef<ObligationResult> OfItem = Rest.take_while(
+          [&](const ObligationResult &O) { return O.Item == Item; });
+      Rest = Rest.drop_front(OfItem.size());
+      const Range &At = F->Items[Item].At;
+      if (GatheredFile *File = FileOf(At)) {
+        File->Order.emplace_back(At.First, File->Items.size());
+        File->Items.push_back({F.get(), OfItem});
+        File->NumObligations += OfItem.size();
+        for (const ObligationResult &O : OfItem)
+          Figures.add(O);
       }
     }
-    if (FileResult *File = FileOf(F->At))
-      File->Functions.push_back({F.get(), Figures});
+    if (GatheredFile *File = FileOf(F->At))
+      File->Result.Functions.push_back({F.get(), Figures});
   }
 
   for (auto &[Source, File] : Files) {
-    finishFile(File, R.Figures);
-    R.Files.push_back(std::move(File));
+    File.Result.File = Source;
+    R.Files.push_back(finishFile(std::move(File), R.Figures));
   }
   llvm::sort(R.Files, [](const FileResult &A, const FileResult &B) {
     return A.File->name().Path < B.File->name().Path;

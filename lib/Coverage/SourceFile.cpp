@@ -1,24 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Coverage/SourceFile.h"
+#include "gbt/Support/Lines.h"
 
 namespace gbt {
 
 SourceFile::SourceFile(FileName Name, LexedFile Lexed)
-    : Name(std::move(Name)), Lexed(std::move(Lexed)) {
-  StringRef Text = this->Lexed.Text;
-  constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF";
-  LineStarts.push_back(Text.starts_with(ByteOrderMark) ? ByteOrderMark.size()
-                                                       : 0);
-  // Searching for one character is far quicker than for either of two.
-  size_t Feed = Text.find('\n'), Return = Text.find('\r');
-  while (Feed != Return) {
-    const size_t At = std::min(Feed, Return);
-    if (At + 1 != Feed)
-      LineStarts.push_back(At + 1);
-    (At == Feed ? Feed : Return) = Text.find(Text[At], At + 1);
-  }
-}
+    : Name(std::move(Name)), Lexed(std::move(Lexed)),
+      LineStarts(lineStarts(this->Lexed.Text)) {}
 
 Position SourceFile::position(uint32_t Offset) const {
   Offset = std::max(Offset, LineStarts.front());

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Frontend/Lexer.h"
+#include "gbt/Support/Lines.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -28,17 +29,6 @@ static Directive::Kind classifyDirective(StringRef Name) {
       .Default(Directive::Kind::Other);
 }
 
-/// Counts "\n", "\r\n" and a lone "\r", as compilers do.
-static uint32_t countLineEnds(StringRef Text) {
-  uint32_t Count = 0;
-  char Previous = 0;
-  for (char C : Text) {
-    Count += C == '\r' || (C == '\n' && Previous != '\r');
-    Previous = C;
-  }
-  return Count;
-}
-
 /// Clang starts a token at a line splice that directly precedes it.
 static StringRef dropLeadingSplices(StringRef Spelling) {
   while (Spelling.consume_front("\\\n") || Spelling.consume_front("\\\r\n"))
@@ -55,7 +45,8 @@ LexedFile lexFile(std::string Text) {
 
   constexpr size_t UsualBytesPerToken = 6;
   File.Tokens.reserve(Buffer.size() / UsualBytesPerToken);
-  SpelledToken Previous{0, 0, 1};
+  const std::vector<uint32_t> LineStarts = lineStarts(Buffer);
+  uint32_t Line = 1;
   bool InDirective = false;
   clang::Token T;
   for (Lexer.LexFromRawLexer(T); T.isNot(clang::tok::eof);
@@ -64,10 +55,9 @@ LexedFile lexFile(std::string Text) {
         {Lexer.getBufferLocation() - T.getLength(), T.getLength()});
     uint32_t Offset = Spelling.begin() - Buffer.begin();
     uint32_t Index = File.Tokens.size();
-    Previous = {Offset, uint32_t(Spelling.size()),
-                Previous.Line +
-                    countLineEnds(Buffer.slice(Previous.Offset, Offset))};
-    File.Tokens.push_back(Previous);
+    while (Line < LineStarts.size() && LineStarts[Line] <= Offset)
+      ++Line;
+    File.Tokens.push_back({Offset, uint32_t(Spelling.size()), Line});
 
     if (T.isAtStartOfLine()) {
       InDirective = T.is(clang::tok::hash);

@@ -63,7 +63,10 @@ public:
     ((Flags = Bits & 1, Bits >>= 1), ...);
   }
   template <typename List, typename Fn> void list(List &All, Fn Each) {
-    for (size_t Left = In.count(); Left > 0 && !In.hasFailed(); --Left) {
+    size_t Left = In.count();
+    // A false count must not cost much memory.
+    All.reserve(std::min<size_t>(Left, 4096));
+    for (; Left > 0 && !In.hasFailed(); --Left) {
       typename List::value_type Element{};
       Each(Element);
       All.push_back(std::move(Element));

@@ -28,6 +28,7 @@ liveTokens(const LexedFile &File,
   ArrayRef<Directive> Directives = File.Directives;
   std::vector<size_t> ArmEnds = findArmEnds(Directives);
   std::vector<uint32_t> Live;
+  Live.reserve(File.Tokens.size());
   uint32_t Next = 0;
   for (size_t Index = 0; Index < Directives.size();) {
     llvm::append_range(Live, llvm::seq(Next, Directives[Index].Begin));
@@ -44,11 +45,14 @@ liveTokens(const LexedFile &File,
 }
 
 uint64_t hashTokens(const LexedFile &File, ArrayRef<uint32_t> Tokens) {
-  std::string Spellings;
-  for (uint32_t Token : Tokens) {
-    Spellings += File.spelling(Token);
-    Spellings += '\0';
-  }
+  size_t Size = 0;
+  for (uint32_t Token : Tokens)
+    Size += File.Tokens[Token].Length + 1;
+  // Each is followed by a zero.
+  std::string Spellings(Size, '\0');
+  char *Next = Spellings.data();
+  for (uint32_t Token : Tokens)
+    Next = llvm::copy(File.spelling(Token), Next) + 1;
   std::erase(Spellings, '\r');
   return llvm::xxh3_64bits(Spellings);
 }

@@ -36,6 +36,12 @@ void ByteWriter::string(StringRef Text) {
 }
 
 uint64_t ByteReader::number(uint64_t Max) {
+  // Most numbers take one byte.
+  if (!Rest.empty() && uint8_t(Rest[0]) <= std::min<uint64_t>(Max, 0x7f)) {
+    const uint8_t Value = Rest[0];
+    Rest = Rest.drop_front();
+    return Value;
+  }
   unsigned Size = 0;
   const char *Fault = nullptr;
   uint64_t Value =

@@ -1,6 +1,7 @@
 gbt_add_library(Support
   SOURCES
     Bytes.cpp
+    Lines.cpp
     Outputs.cpp
     Process.cpp
     Progress.cpp
