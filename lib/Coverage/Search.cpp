@@ -26,12 +26,13 @@ static bool mayBeBinary(StringRef Path) {
          path::filename(Path).contains(".so.") || fs::can_execute(Path);
 }
 
-/// Version control, and the programs with which build systems try a compiler.
+/// Version control, the programs with which build systems try a compiler, and
+/// what is marked.
 static bool isSkippedFolder(StringRef Path) {
   static constexpr StringRef Names[] = {
       ".git", ".hg", ".svn", "CMakeScratch", "CMakeTmp", "meson-private"};
   StringRef Name = path::filename(Path);
-  return llvm::is_contained(Names, Name) ||
+  return llvm::is_contained(Names, Name) || fs::exists(Path + "/.gbt-skip") ||
          (path::filename(path::parent_path(Path)) == "CMakeFiles" &&
           llvm::isDigit(Name.front()) && !Name.ends_with(".dir"));
 }
