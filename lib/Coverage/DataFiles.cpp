@@ -179,6 +179,7 @@ static std::vector<ProbeCount> readCounters(ByteReader &In, const Unit &U) {
     if (Count > 0)
       Counts.push_back({Probe, Count});
   }
+  Counts.shrink_to_fit();
   return Counts;
 }
 

@@ -3,6 +3,7 @@
 #include "gbt/Coverage/SessionFile.h"
 #include "gbt/Coverage/SessionBuilder.h"
 #include "gbt/Model/Serialization.h"
+#include "gbt/Support/Progress.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -59,7 +60,9 @@ std::string serializeSession(const Session &S) {
   llvm::DenseMap<const std::string *, size_t> TextIndices;
   ByteWriter Units;
   Units.number(S.Units.size());
+  Progress Packing("packing units", S.Units.size());
   for (const auto &[Hash, U] : S.Units) {
+    Packing.advance();
     Units.string(serializeUnit(U.Model));
     Units.number(U.Texts.size());
     for (const auto &[Path, Text] : U.Texts) {

@@ -161,8 +161,12 @@ MatchedUnits matchUnits(ArrayRef<const RecordedUnit *> Units,
 Expected<std::vector<ChangedFile>>
 embedSources(Session &S, const SourceOptions &Options, const Lexer &Lex) {
   std::vector<const RecordedUnit *> Units;
-  for (const auto &[Hash, U] : S.Units)
+  // The counts of many tests are most of a session, so they are not copied.
+  llvm::DenseMap<const RecordedUnit *, decltype(RecordedUnit::Tests) *> Tests;
+  for (auto &[Hash, U] : S.Units) {
     Units.push_back(&U);
+    Tests[&U] = &U.Tests;
+  }
   MatchedUnits Matched =
       matchUnits(Units, Options, Lex, [](const FileName &) { return true; });
 
@@ -186,8 +190,8 @@ embedSources(Session &S, const SourceOptions &Options, const Lexer &Lex) {
     RecordedUnit &Kept = Embedded.Units[unitHash(serializeUnit(Model))];
     Kept.Model = std::move(Model);
     Kept.Texts.merge(OwnTexts);
-    for (const auto &[Test, Counts] : U.Recorded->Tests)
-      addCounts(Kept, Test, Counts);
+    for (auto &[Test, Counts] : *Tests[U.Recorded])
+      addCounts(Kept, Test, std::move(Counts));
   }
   S = std::move(Embedded);
   return Matched.Changed;
