@@ -6,7 +6,7 @@
 #   GBT_IDENTITY   text that changes when gbt does
 #   GBT_TARGET     the target that builds gbt, if it is part of this build
 
-cmake_policy(VERSION 3.19...3.25)
+cmake_policy(VERSION 3.20...3.25)
 
 # Sets `result` to whether the compiler of `language` can load the plugin.
 function(_gbt_takes_plugin result language launcher)
@@ -54,6 +54,7 @@ function(_gbt_instrument_target target options wants_launcher)
       "gbt_instrument: '${target}' is already instrumented, with other options")
   endif()
   set_property(TARGET ${target} PROPERTY GBT_STAMP "${stamp}")
+  set_property(GLOBAL APPEND PROPERTY GBT_INSTRUMENTED ${target})
 
   foreach(language C CXX)
     _gbt_instrument_language(${target} ${language} "${options}"
@@ -122,6 +123,14 @@ function(_gbt_depend_on_all name folder)
   endforeach()
 endfunction()
 
+# Those that `name` builds may be instrumented through a launcher instead.
+function(_gbt_export_compile_commands name)
+  get_property(instrumented GLOBAL PROPERTY GBT_INSTRUMENTED)
+  get_property(built TARGET ${name} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+  set_property(TARGET ${instrumented} ${built}
+               PROPERTY EXPORT_COMPILE_COMMANDS ON)
+endfunction()
+
 function(gbt_add_coverage)
   cmake_parse_arguments(PARSE_ARGV 0 ARG "" "OUTPUT_DIRECTORY;ROOT"
     "CHECK;CTEST_OPTIONS;DEPENDS;EXCLUDE;FILTER;FORMATS;MIN")
@@ -163,6 +172,9 @@ function(gbt_add_coverage)
     endif()
     list(APPEND outputs --format ${format} -o "${out}/${file_of_${format}}")
   endforeach()
+  if("audit" IN_LIST ARG_FORMATS)
+    list(APPEND outputs -p "${CMAKE_BINARY_DIR}")
+  endif()
 
   get_property(prefix GLOBAL PROPERTY GBT_PREFIX)
   set(gbt "${prefix}/bin/gbt")
@@ -198,4 +210,9 @@ function(gbt_add_coverage)
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [==[${PROJECT_SOURCE_DIR}]==]
        CALL _gbt_depend_on_all ${name} [==[${PROJECT_SOURCE_DIR}]==])")
+  if("audit" IN_LIST ARG_FORMATS)
+    cmake_language(EVAL CODE
+      "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
+         CALL _gbt_export_compile_commands ${name})")
+  endif()
 endfunction()

@@ -41,10 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def adopt(
     folder: Path, how: str, compiler: str | Path, arguments: argparse.Namespace
 ) -> None:
-    source, build = folder / "jansson", folder / "build"
+    source, build = folder / "jansson", folder / "jansson/build"
     recipes.fresh_copy(debian.source("jansson"), source)
     with open(source / "CMakeLists.txt", "a") as lists:
         lists.write(f"\n{how}{COVERAGE}")
+    (source / ".gitignore").write_text("/build/\n")
     for step in (["init"], ["add", "."], ["commit", "-m", "Adopt gbt"]):
         run([*GIT, *step], source)
 
@@ -102,5 +103,5 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
             print(f"{name}, in {folder}:", flush=True)
             way(folder, arguments)
             kept = work / f"{name}-report"
-            recipes.fresh_copy(folder / "build/coverage-report", kept)
+            recipes.fresh_copy(folder / "jansson/build/coverage-report", kept)
             shutil.rmtree(folder)

@@ -35,6 +35,8 @@ SHAPES: dict[str, tuple[Callable[[int], str], list[int]]] = {
     "lines": (many_functions, [250_000, 1_000_000]),
     "arms": (else_if_chain, [2_500, 10_000]),
 }
+FORMATS = "audit cobertura html json lcov lcov2 markdown sonarqube".split()
+EXPORTS = [word for name in FORMATS for word in ("--format", name, "-o", name)]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +53,7 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
         "running": ["./a.out"],
         "writing source": [LAUNCHER, "a.c", "-o", "out", "--", "-w"],
         "reporting": [GBT, "report", "gbt-data"],
+        "every other format": [GBT, "report", "gbt-data", *EXPORTS],
     }
     folder = work / "build"
     for shape in arguments.shape or SHAPES:

@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import pty
+import re
 import shutil
 import statistics
 import subprocess
@@ -82,6 +84,19 @@ def compare_reports(ours: Path, peer: Path, repeat: int) -> None:
         )
 
 
+def require_progress(folder: Path, command: Command) -> None:
+    ours, theirs = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm"}
+    subprocess.run(command, cwd=folder, stderr=theirs, env=environment)
+    os.write(theirs, b"\n")  # So that there is something to read.
+    shown = re.search(rb"gbt: [a-z ]+: \d+/\d+", os.read(ours, 4096))
+    os.close(ours)
+    os.close(theirs)
+    if not shown:
+        raise tools.Failure(f"{command} shows no progress on a terminal")
+    print(f"on a terminal: {shown.group().decode()}", flush=True)
+
+
 def time_merging(ours: Path, repeat: int) -> None:
     """Each run has a test name, and so a data file, of its own."""
     data, session = ours.with_name("runs"), ours.with_name("runs.gbt")
@@ -96,6 +111,7 @@ def time_merging(ours: Path, repeat: int) -> None:
         merge: Command = [GBT, "merge", data, "-o", session]
         costs = [cost(ours, merge) for _ in range(repeat)]
         print(f"merging {runs} runs: {median(costs)}", flush=True)
+    require_progress(ours, merge)
     report = Recording(session, ours).summary()
     if len(report["tests"]) != done or not any(functions(report)):
         raise tools.Failure(f"{session} lacks some of the runs")

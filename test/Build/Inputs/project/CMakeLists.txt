@@ -6,7 +6,7 @@ enable_testing()
 add_library(grade grade.c)
 add_library(grades::grade ALIAS grade)
 gbt_instrument(grades::grade ${OPTIONS})
-gbt_add_coverage(FORMATS json lcov MIN function=${MINIMUM})
+gbt_add_coverage(FORMATS audit json lcov MIN function=${MINIMUM})
 
 # After gbt_add_coverage, which has to build it all the same.
 add_executable(tests tests.cpp)
