@@ -97,7 +97,19 @@ std::string Placer::textIfHidden(TokenIndex First, TokenIndex Last) const {
   auto IsAnyOf = [&](TokenIndex T, auto... Kinds) {
     return ((Tokens.kind(T) == Kinds) || ...);
   };
+  auto FollowsOperand = [&](TokenIndex T) {
+    return T > First &&
+           (tok::isLiteral(Tokens.kind(T - 1)) ||
+            IsAnyOf(T - 1, tok::identifier, tok::r_paren, tok::r_square,
+                    tok::plusplus, tok::minusminus));
+  };
   auto NeedsSpace = [&](TokenIndex T) {
+    if (IsAnyOf(T, tok::plusplus, tok::minusminus) && FollowsOperand(T))
+      return false;
+    if (IsAnyOf(T - 1, tok::star, tok::amp, tok::minus, tok::plusplus,
+                tok::minusminus) &&
+        !FollowsOperand(T - 1) && !IsAnyOf(T, tok::minus, tok::minusminus))
+      return false;
     if (IsAnyOf(T, tok::l_paren, tok::l_square) &&
         IsAnyOf(T - 1, tok::identifier, tok::r_paren, tok::r_square))
       return false;

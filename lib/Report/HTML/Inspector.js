@@ -25,6 +25,12 @@ function section(title, entries) {
     rest > 0 && element('p.muted', `and ${counted(rest)} more`));
 }
 
+// Browsers would break a line within `->`.
+function codeOf(text) {
+  return element('code', text.split(/( )/).map(
+    (word) => (word.includes('->') ? element('span.word', word) : word)));
+}
+
 // A to Z, then AA, AB and so on, as in the formula.
 function termLabel(index) {
   const letter = String.fromCharCode(65 + index % 26);
@@ -43,7 +49,7 @@ function termRow(file, term, index, pair, showPair) {
     }[state] || state;
   return element(
     'tr', element('th', {scope: 'row'}, termLabel(index)),
-    element('td', element('code', file.textOf(term))),
+    element('td', codeOf(file.textOf(term))),
     element('td.verdict', mark(state), ' ', verdict));
 }
 
@@ -80,16 +86,32 @@ function decisionCard(file, {formula, terms, vectors, pairs, missing}) {
       seen, wanted)));
 }
 
+function negated(text) {
+  return /^\w+(\([^()]*\))?$/.test(text) ? `!${text}` : `!(${text})`;
+}
+
+function conditionOf(file, {begin, condition}) {
+  if (condition.isImplicit)
+    return '…';
+  // Of an operator in the body of a macro, the source has only the macro's use.
+  if (condition.kind !== 'term' && condition.decisions &&
+      condition.begin === begin && condition.decisions[0].terms.some(
+        (term) => term.text)) {
+    const [{formula, terms}] = condition.decisions;
+    let next = 0;
+    return formula.replace(/(!?)[A-Z]+/g, (letters, not) => {
+      const text = file.textOf(terms[next++]);
+      const bindsLoosely = / (?:(?:[-+*/%&|^]|<<|>>)?=|\?) /.test(text);
+      return not ? negated(text) : bindsLoosely ? `(${text})` : text;
+    });
+  }
+  const text = file.textOf(condition);
+  return condition.isNegated ? negated(text) : text;
+}
+
 // An item as a line of code, or nothing if it needs no line of its own.
 function describe(file, item) {
-  const condition = () => {
-    const text = file.textOf(item.condition);
-    if (item.condition.isImplicit)
-      return '…';
-    if (!item.condition.isNegated)
-      return text;
-    return /^\w+(\([^()]*\))?$/.test(text) ? `!${text}` : `!(${text})`;
-  };
+  const condition = () => conditionOf(file, item);
   switch (item.kind) {
   case 'program':
     return `${item.owner.name}()`;
@@ -142,8 +164,7 @@ function outline(file, items) {
     const row = element(
       'div.item', state ? mark(state) : element('span.mark'),
       element('span.count', counted(started)),
-      element('div', element('code', text),
-              facts.map((fact) => element('small', fact))));
+      element('div', codeOf(text), facts.map((fact) => element('small', fact))));
     row.style.setProperty('--depth', Math.min(depth, 12));
     return row;
   }).filter(Boolean);

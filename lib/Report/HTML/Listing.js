@@ -153,6 +153,11 @@ class Listing {
     }
     const states = paint(spans, begin, end, ({state, isTerm}) => PAINTS.indexOf(
       state === 'covered' ? (isTerm ? 'term' : '') : state));
+    const comment = SYNTAX.indexOf('comment');
+    syntax.forEach((kind, at) => {
+      if (kind === comment)
+        states[at] = 0;
+    });
 
     const rows = [];
     for (let line = chunk.first; line <= chunk.last; ++line) {
