@@ -164,7 +164,8 @@ function outline(file, items) {
     const row = element(
       'div.item', state ? mark(state) : element('span.mark'),
       element('span.count', counted(started)),
-      element('div', codeOf(text), facts.map((fact) => element('small', fact))));
+      element('div', codeOf(text),
+              facts.map((fact) => element('small', fact))));
     row.style.setProperty('--depth', Math.min(depth, 12));
     return row;
   }).filter(Boolean);
