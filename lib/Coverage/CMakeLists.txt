@@ -1,16 +1,24 @@
 gbt_add_library(Coverage
   SOURCES
+    BareFiles.cpp
+    Baseline.cpp
     Binaries.cpp
     Caveats.cpp
+    Changes.cpp
+    Counterparts.cpp
     DataFiles.cpp
+    Edits.cpp
     FileLock.cpp
     FunctionResult.cpp
     Gate.cpp
+    GateSettings.cpp
     Import.cpp
     Metrics.cpp
     NoResults.cpp
+    ProjectFiles.cpp
     Reset.cpp
     Results.cpp
+    Revision.cpp
     Search.cpp
     Selection.cpp
     SerialLog.cpp
@@ -21,4 +29,6 @@ gbt_add_library(Coverage
     SourceFile.cpp
     SourceTree.cpp
     Sources.cpp
+    Threshold.cpp
+    Tokens.cpp
   USES gbtModel)

@@ -2,48 +2,77 @@
 
 #include "gbt/Coverage/Gate.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace gbt {
 
-constexpr size_t Decimals = 6;
-constexpr uint32_t OnePercent = 1'000'000;
-constexpr uint32_t Everything = 100 * OnePercent;
-
-uint64_t Threshold::required(uint64_t Total) const {
-  return llvm::divideCeil(Total * Share, uint64_t(Everything));
+ArrayRef<Finding> allFindings() {
+  using enum Caveat::Kind;
+  using enum Finding::Fails;
+  static const Finding Findings[] = {
+      {"damaged", "unreadable data files", {Damaged}, Always},
+      {"uninstrumented",
+       "files that were compiled without probes",
+       {Uninstrumented},
+       Always},
+      {"stale",
+       "sources that stale data leaves out of the totals",
+       {LeftOut},
+       InChanges},
+      {"unmeasured",
+       "sources with code that no build compiled",
+       {Unmeasured},
+       InChanges},
+      {"flagged",
+       "markers without effect, and justifications that are stale or whose "
+       "code ran",
+       {Marker, Justification},
+       Never},
+  };
+  return Findings;
 }
 
-std::string Threshold::percent() const {
-  std::string Text = llvm::utostr(Share / OnePercent) + '.' +
-                     llvm::utostr(OnePercent + Share % OnePercent).substr(1);
-  return StringRef(Text).rtrim('0').rtrim('.').str() + '%';
+bool Gate::demandsNothing() const {
+  return Thresholds.empty() && !Conservation &&
+         !llvm::is_contained(llvm::make_second_range(Refuses), true);
 }
 
-Expected<Threshold> parseThreshold(StringRef Text) {
-  if (!Text.contains('='))
-    return llvm::createStringError("'" + Text +
-                                   "' is no threshold; write METRIC=PERCENT, "
-                                   "such as branch=80");
-  auto [Name, Percent] = Text.split('=');
-  Expected<Metric> Of = parseMetric(Name.trim());
-  if (!Of)
-    return Of.takeError();
+bool Gate::refuses(Caveat::Kind K, const Results &R) const {
+  for (const Finding &F : allFindings()) {
+    if (!llvm::is_contained(F.Kinds, K))
+      continue;
+    if (auto Word = Refuses.find(&F); Word != Refuses.end())
+      return Word->second;
+    return F.ByDefault == Finding::Fails::Always ||
+           (F.ByDefault == Finding::Fails::InChanges && R.Since);
+  }
+  return false;
+}
 
-  Percent = Percent.trim();
-  Percent.consume_back("%");
-  auto [Whole, Fraction] = Percent.split('.');
-  std::string Digits = (Whole + Fraction).str();
-  uint32_t Share = 0;
-  if (Digits.empty() || Fraction.size() > Decimals ||
-      StringRef(Digits.append(Decimals - Fraction.size(), '0'))
-          .getAsInteger(10, Share) ||
-      Share > Everything)
-    return llvm::createStringError(
-        "the threshold in '" + Text +
-        "' must be a number from 0 to 100, with at most six decimals");
-  return Threshold{*Of, Share};
+static ThresholdVerdict checkThreshold(const Results &R, const Threshold &T) {
+  ThresholdVerdict V{T};
+  auto Check = [&](const FileResult *File, const Tally &Reached) {
+    if (uint64_t Required = T.required(Reached.Total); Reached.met() < Required)
+      V.Shortfalls.push_back({File, Reached, Required - Reached.met()});
+  };
+  auto IsInScope = [&](const FileName *File) {
+    return T.In.holds(*File, R.Units.Root);
+  };
+  for (const FileResult &File : R.Files) {
+    if (!IsInScope(&File.File->name()))
+      continue;
+    const Tally &Own = File.Figures[T.Of];
+    V.Files.push_back(&File);
+    V.Reached.Covered += Own.Covered;
+    V.Reached.Justified += Own.Justified;
+    V.Reached.Total += Own.Total;
+    if (T.In.IsPerFile)
+      Check(&File, Own);
+  }
+  if (!T.In.IsPerFile)
+    Check(nullptr, V.Reached);
+  V.IsInVain = !T.In.Path.empty() && V.Files.empty() &&
+               !(R.Since && llvm::any_of(R.Since->AllFiles, IsInScope));
+  return V;
 }
 
 static ConservationVerdict checkConservation(const Results &R,
@@ -82,22 +111,18 @@ static ConservationVerdict checkConservation(const Results &R,
 bool Verdict::passes() const {
   return Refused.empty() &&
          (!Conservation || Conservation->Violations.empty()) &&
-         llvm::none_of(Thresholds,
-                       [](const ThresholdVerdict &T) { return T.Lacking; });
+         (!Baseline || Baseline->passes()) &&
+         llvm::all_of(Thresholds, [](auto &T) { return T.passes(); });
 }
 
 Verdict judge(const Results &R, const Gate &G) {
   Verdict V;
-  for (const Threshold &T : G.Thresholds) {
-    const Tally &Reached = R.Figures[T.Of];
-    uint64_t Required = T.required(Reached.Total);
-    V.Thresholds.push_back(
-        {T, Reached, Required - std::min(Required, Reached.Covered)});
-  }
+  for (const Threshold &T : G.Thresholds)
+    V.Thresholds.push_back(checkThreshold(R, T));
   if (G.Conservation)
     V.Conservation = checkConservation(R, *G.Conservation);
   for (const Caveat &C : R.Caveats)
-    ++(G.Refuses.contains(C.Is) ? V.Refused : V.Tolerated)[C.Is];
+    ++(G.refuses(C.Is, R) ? V.Refused : V.Tolerated)[C.Is];
   return V;
 }
 

@@ -99,8 +99,13 @@ std::string commonFolder(ArrayRef<MatchedUnit> Units) {
   return Folder.str();
 }
 
-static Error nothingSelected(const MatchedUnits &Units,
-                             const Selection &Chosen) {
+static Error nothingSelected(const Results &R, const Selection &Chosen) {
+  for (const Caveat &C : R.Caveats)
+    if (C.Is == Caveat::Kind::Omitted)
+      return createStringError(
+          "none of the selected code can be measured; at " + C.Path + ":" +
+          Twine(C.At.Line) + ":" + Twine(C.At.Column) + " it is " + C.Message);
+  const MatchedUnits &Units = R.Units;
   if (!Chosen.OnlyFile.empty())
     return createStringError("no measured code in '" + Chosen.OnlyFile +
                              "'; 'gbt report' lists the files that have some");
@@ -145,7 +150,7 @@ Error requireResults(const Results &R, const Selection &Chosen,
   if (HasCode && !AllRunsAreStale)
     return Error::success();
   if (!AllRunsAreStale && Units.Changed.empty())
-    return nothingSelected(Units, Chosen);
+    return nothingSelected(R, Chosen);
 
   std::set<StringRef> Changed, Missing;
   for (const ChangedFile &File : Units.Changed)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Coverage/Settings.h"
+#include "GateSettings.h"
 #include "SourceTree.h"
 #include "gbt/Support/PlacedError.h"
 #include "gbt/Support/YAML.h"
@@ -55,8 +56,7 @@ static YAMLKey::Reader patterns(std::vector<std::string> &Out) {
       return E;
     for (auto [Index, Pattern] : llvm::enumerate(Out))
       if (Error E = checkPattern(List.Key, Pattern))
-        return (List.Children.empty() ? List : List.Children[Index])
-            .At.error(std::move(E));
+        return List.element(Index).At.error(std::move(E));
     return Error::success();
   };
 }
@@ -67,6 +67,14 @@ static Error readRoot(const YAMLValue &Value, Settings &S) {
     return E;
   S.Chosen.Sources.Root = S.resolve(Root);
   S.Chosen.MayChooseRoot = false;
+  return Error::success();
+}
+
+static Error readData(const YAMLValue &Paths, Settings &S) {
+  if (Error E = fromYAML(Paths, S.Data))
+    return E;
+  for (std::string &Path : S.Data)
+    Path = S.resolve(Path);
   return Error::success();
 }
 
@@ -111,11 +119,13 @@ Expected<Settings> readSettings(StringRef Path) {
   if (Error E = File->readKeys({
           {"version", CheckedVersion},
           {"root", With(readRoot)},
+          {"data", With(readData)},
           {"filter", patterns(Chosen.Filters)},
           {"exclude", patterns(Chosen.Excludes)},
           {"path-map", With(readPathMaps)},
           {"test", Chosen.Tests},
           {"config", Chosen.Configs},
+          {"check", With(readGate)},
       }))
     return E;
   return S;

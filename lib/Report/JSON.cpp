@@ -175,6 +175,16 @@ void Writer::writeReport(const Results &R) {
     objects("functions", File.Functions,
             [&](const FileFunction &F) { writeFunction(F); });
   });
+  objects("other-files", R.BareFiles, [&](const BareFile &File) {
+    J.attribute("path", text(File.Name->Path));
+    J.attribute("state",
+                File.Is == BareFile::Kind::NoCode ? "no-code" : "unmeasured");
+  });
+  if (R.Since)
+    J.attributeObject("diff", [&] {
+      J.attribute("revision", text(R.Since->Name));
+      J.attribute("commit", R.Since->Commit);
+    });
   objects("caveats", R.Caveats, [&](const Caveat &C) {
     J.attribute("kind", name(C.Is));
     J.attribute("path", text(C.Path));

@@ -35,12 +35,14 @@ namespace {
 /// The first lines of a list, as many as there is room for.
 class ShortList {
 public:
+  explicit ShortList(size_t Room = RoomForList) : Room(Room) {}
+
   void add(llvm::function_ref<std::string()> MakeLine) {
     ++Size;
     if (IsFull)
       return;
     std::string Line = MakeLine();
-    IsFull = Text.size() + Line.size() >= RoomForList;
+    IsFull = Text.size() + Line.size() >= Room;
     if (IsFull)
       return;
     Text += Line + '\n';
@@ -59,6 +61,7 @@ public:
   }
 
 private:
+  size_t Room;
   std::string Text;
   size_t Size = 0, Shown = 0;
   bool IsFull = false;
@@ -67,6 +70,10 @@ private:
 
 static void writeTotals(raw_ostream &OS, const Totals &Figures,
                         ArrayRef<Metric> Metrics) {
+  if (llvm::none_of(Metrics, [&](Metric M) { return Figures[M].Total; })) {
+    OS << "There is nothing to cover.\n";
+    return;
+  }
   OS << "| Metric | Covered | Total | Percent |\n|:--|--:|--:|--:|\n";
   for (Metric M : Metrics)
     if (const Tally &T = Figures[M]; T.Total)
@@ -137,14 +144,24 @@ void writeMarkdown(raw_ostream &OS, const Results &R,
   ArrayRef<Metric> Columns = Options.Metrics.empty()
                                  ? ArrayRef(DefaultColumns)
                                  : ArrayRef(Options.Metrics);
-  OS << "## Coverage\n\n";
+  OS << "## Coverage";
+  if (R.Since)
+    OS << " of the changes since " << code(describeBase(*R.Since));
+  OS << "\n\n";
   writeTotals(OS, R.Figures, Options.defaultAndChosen());
   writeFiles(OS, R, Columns);
   writeGaps(OS, R, Columns);
 
-  ShortList Caveats;
+  ShortList Unmeasured(RoomForList / 4), NoCode(RoomForList / 8), Caveats;
+  for (const BareFile &File : R.BareFiles)
+    if (File.Is == BareFile::Kind::NoCode)
+      NoCode.add([&] { return "- " + code(File.Name->Path); });
   for (const Caveat &C : R.Caveats)
-    Caveats.add([&] { return "- " + code(location(C) + ": " + C.Message); });
+    (C.Is == Caveat::Kind::Unmeasured ? Unmeasured : Caveats).add([&] {
+      return "- " + code(location(C) + ": " + C.Message);
+    });
+  Unmeasured.writeFolded(OS, "Sources that are not measured");
+  NoCode.writeFolded(OS, "Sources without code");
   Caveats.writeFolded(OS, "These figures are incomplete");
 }
 

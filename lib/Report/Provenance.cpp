@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Report/Provenance.h"
-#include "gbt/Support/Process.h"
+#include "gbt/Support/Git.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -52,23 +52,9 @@ Expected<CompileCommands> readCompileCommands(StringRef Build) {
   return Commands;
 }
 
-static Expected<std::string> askGit(StringRef Folder,
-                                    ArrayRef<std::string> Arguments) {
-  Process Git{.Words = {"git", "--no-optional-locks", "-C", Folder.str()},
-              .CapturesOutput = true,
-              .CapturesErrors = true};
-  llvm::append_range(Git.Words, Arguments);
-  Expected<ProcessResult> Result = runProcess(Git);
-  if (!Result)
-    return Result.takeError();
-  if (Result->Status)
-    return llvm::createStringError(StringRef(Result->Errors).split('\n').first);
-  return StringRef(Result->Output).rtrim('\n').str();
-}
-
 std::string describeRevision(StringRef Folder, ArrayRef<StringRef> Sources) {
   std::string Commit, Changes, Files;
-  Error E = askGit(Folder, {"rev-parse", "HEAD"}).moveInto(Commit);
+  Error E = askGitForLine(Folder, {"rev-parse", "HEAD"}).moveInto(Commit);
   if (!E)
     E = askGit(Folder, {"status", "--porcelain", "--untracked-files=no"})
             .moveInto(Changes);

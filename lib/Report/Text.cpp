@@ -71,13 +71,32 @@ static void writeTable(raw_ostream &OS, ArrayRef<Row> Rows,
   WriteRow({"total", &Overall});
 }
 
+static void writeFilesWithoutCode(raw_ostream &OS, const Results &R) {
+  std::string Some;
+  uint64_t Count = 0, Shown = 0;
+  for (const BareFile &File : R.BareFiles) {
+    if (File.Is != BareFile::Kind::NoCode)
+      continue;
+    ++Count;
+    if (Some.size() < PageWidth / 2)
+      Some += (Shown++ ? ", " : "") + printable(File.Name->Path);
+  }
+  if (Shown < Count)
+    Some += " and " + std::to_string(Count - Shown) + " more";
+  if (Count)
+    OS << "\nNo code to measure: " << Some << '\n';
+}
+
 void writeText(raw_ostream &OS, const Results &R,
                const ReportOptions &Options) {
+  if (R.Since)
+    OS << "Only the changes since " << describeBase(*R.Since) << ":\n\n";
   writeTable(OS, rowsOf(R, Options), R.Figures,
              Options.Metrics.empty() ? ArrayRef(DefaultColumns)
                                      : ArrayRef(Options.Metrics));
   OS << '\n';
   writeTotals(OS, R.Figures, Options.defaultAndChosen());
+  writeFilesWithoutCode(OS, R);
 
   StringRef Heading = "\nThese figures are incomplete:\n";
   for (const Caveat &C : R.Caveats)

@@ -3,22 +3,47 @@
 #include "Terminal.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace gbt {
 
+static raw_ostream &startWarning(raw_ostream &OS, StringRef Location) {
+  writeColored(OS << Location << ": ", Color::MAGENTA, "warning: ");
+  return OS;
+}
+
 static void writeGaps(raw_ostream &OS, const Results &R, const Verdict &V) {
-  std::array<bool, NumMetrics> Fails = {};
+  std::set<std::pair<const FileResult *, Metric>> Failing;
   for (const ThresholdVerdict &T : V.Thresholds)
-    Fails[unsigned(T.Demanded.Of)] |= T.Lacking > 0;
-  for (const FileResult &File : R.Files) {
-    for (const FileObligation &O : File.Obligations) {
-      if (!Fails[unsigned(O.Of)] || O.status() != Status::Uncovered)
-        continue;
-      OS << location(gapRange(*O.Function, O)) << ": ";
-      writeColored(OS, Color::MAGENTA, "warning: ");
-      OS << describeGap(*O.Function, O) << " [" << name(O.Of) << "]\n";
-    }
-  }
+    for (const Shortfall &S : T.Shortfalls)
+      for (const FileResult *File :
+           S.File ? ArrayRef(S.File) : ArrayRef(T.Files))
+        Failing.emplace(File, T.Demanded.Of);
+  for (const FileResult &File : R.Files)
+    for (const FileObligation &O : File.Obligations)
+      if (O.status() == Status::Uncovered && Failing.contains({&File, O.Of}))
+        startWarning(OS, location(gapRange(*O.Function, O)))
+            << describeGap(*O.Function, O) << " [" << name(O.Of) << "]\n";
+}
+
+/// One message for all the metrics that a gap costs.
+static void writeRegressions(raw_ostream &OS, const BaselineVerdict &B) {
+  using Message = std::pair<std::string, std::string>;
+  llvm::MapVector<Message, llvm::SmallSetVector<StringRef, 4>,
+                  std::map<Message, unsigned>>
+      Messages;
+  for (const auto &[Gap, WasCovered] : B.Regressions)
+    Messages[{location(gapRange(*Gap.Function, Gap)),
+              (WasCovered ? "lost: " : "new gap: ") +
+                  describeGap(*Gap.Function, Gap)}]
+        .insert(name(Gap.Of));
+  for (const auto &[Text, Metrics] : Messages)
+    startWarning(OS, Text.first)
+        << Text.second << " [" << llvm::join(Metrics, ", ") << "]\n";
+  for (const Caveat &C : B.Vanished)
+    startWarning(OS, location(C)) << "lost: " << printable(C.Message) << '\n';
 }
 
 static raw_ostream &startCheck(raw_ostream &OS, bool Passes) {
@@ -27,18 +52,56 @@ static raw_ostream &startCheck(raw_ostream &OS, bool Passes) {
   return OS;
 }
 
-static void writeThreshold(raw_ostream &OS, const ThresholdVerdict &T) {
-  startCheck(OS, !T.Lacking) << name(T.Demanded.Of);
-  if (!T.Reached.Total) {
-    OS << " has nothing to cover (0/0)\n";
+/// As in "75.0% (3/4, of which 1 justified)".
+static std::string figure(const Tally &T) {
+  std::string Text = T.Total ? percent({T.met(), T.Total}) + " " : "";
+  Text += "(" + llvm::utostr(T.met()) + "/" + llvm::utostr(T.Total);
+  if (T.Justified)
+    Text += ", of which " + llvm::utostr(T.Justified) + " justified";
+  return Text + ")";
+}
+
+static void writeThreshold(raw_ostream &OS, const ThresholdVerdict &V) {
+  const Threshold &T = V.Demanded;
+  auto Start = [&](StringRef Path) -> raw_ostream & {
+    startCheck(OS, V.passes());
+    return OS << printable(Path) << (Path.empty() ? "" : ": ") << name(T.Of);
+  };
+  for (const Shortfall &S : V.Shortfalls)
+    Start(S.File ? S.File->File->name().Path : T.In.Path)
+        << ' ' << figure(S.Reached) << " is below " << T.percent() << "; cover "
+        << S.Lacking << " more\n";
+  if (!V.Shortfalls.empty())
     return;
-  }
-  OS << ' ' << percent(T.Reached) << " (" << T.Reached.Covered << '/'
-     << T.Reached.Total << ") " << (T.Lacking ? "is below " : "reaches ")
-     << T.Demanded.percent();
-  if (T.Lacking)
-    OS << "; cover " << T.Lacking << " more";
+  Start(T.In.Path);
+  if (V.IsInVain)
+    OS << " cannot be judged: no measured file has this path, which starts at "
+       << (T.In.Folder.empty() ? "the root" : "the folder of the settings");
+  else if (!V.Reached.Total)
+    OS << " has nothing to cover (0/0)";
+  else if (T.In.IsPerFile)
+    OS << " reaches " << T.percent() << " in each file (" << V.Files.size()
+       << " checked)";
+  else
+    OS << ' ' << figure(V.Reached) << " reaches " << T.percent();
   OS << '\n';
+}
+
+static void writeBaseline(raw_ostream &OS, const BaselineVerdict &B) {
+  if (B.passes())
+    startCheck(OS, /*Passes=*/true) << "nothing is lost against the baseline\n";
+  for (const MetricChange &M : B.Metrics) {
+    if (M.passes())
+      continue;
+    startCheck(OS, /*Passes=*/false)
+        << name(M.Of) << ' ' << figure(M.After) << " was " << figure(M.Before)
+        << " in the baseline; "
+        << (M.Lost ? llvm::utostr(M.Lost) + " lost\n" : "new code has gaps\n");
+  }
+  if (!B.Vanished.empty())
+    startCheck(OS, /*Passes=*/false)
+        << "code that the baseline covers is no longer measured, in "
+        << counted(B.Vanished.size(), "place") << '\n';
 }
 
 static void writeConservation(raw_ostream &OS, const ConservationVerdict &C) {
@@ -66,12 +129,14 @@ static constexpr CaveatWords Words[] = {
     {"source file", "changed since the build",
      "; rebuild and run the tests again"},
     {"source file", "left out for stale data",
-     "; rebuild and run the tests again", "; --fail-on-stale refuses that"},
+     "; rebuild and run the tests again, or give --allow-stale",
+     "; --fail-on-stale refuses that"},
     {"translation unit", "compiled without probes",
      "; --allow-uninstrumented accepts that"},
     {"construct", "not measured"},
     {"decision", "without recorded vectors"},
-    {"source file", "not measured", "; build and test, or exclude",
+    {"source file", "not measured",
+     "; build and test, exclude, or give --allow-unmeasured",
      "; --fail-on-unmeasured refuses that"},
     {"marker", "without effect", "", "; --fail-on-flagged refuses that"},
     {"justification", "flagged", "", "; --fail-on-flagged refuses that"},
@@ -79,7 +144,13 @@ static constexpr CaveatWords Words[] = {
 static_assert(std::size(Words) == unsigned(Caveat::Kind::Justification) + 1);
 
 void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
+  if (V.Baseline)
+    writeRegressions(OS, *V.Baseline);
   writeGaps(OS, R, V);
+  if (V.Refused.contains(Caveat::Kind::Unmeasured))
+    for (const Caveat &C : R.Caveats)
+      if (C.Is == Caveat::Kind::Unmeasured)
+        startWarning(OS, location(C)) << printable(C.Message) << '\n';
   if (V.Conservation) {
     for (const auto &[At, Broken] : V.Conservation->Violations) {
       OS << location(At) << ": ";
@@ -89,6 +160,11 @@ void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
     }
   }
 
+  if (V.Baseline)
+    writeBaseline(OS, *V.Baseline);
+  if (R.Since)
+    OS << "changes since " << describeBase(*R.Since) << ": measured code in "
+       << counted(R.Files.size(), "file") << '\n';
   for (const ThresholdVerdict &T : V.Thresholds)
     writeThreshold(OS, T);
   if (V.Conservation)

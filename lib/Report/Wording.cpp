@@ -47,6 +47,10 @@ std::string location(const Range &At) {
 
 std::string location(const Caveat &C) { return location(C.Path, C.At); }
 
+std::string describeBase(const BaseRevision &Base) {
+  return printable(Base.Name) + " (" + Base.Commit.substr(0, 10) + ")";
+}
+
 std::string expressionText(const ItemResult &I, size_t Limit) {
   // The condition of `for (;;)` or of a range-based loop.
   if (I.Model->IsImplicit)

@@ -1,6 +1,8 @@
 gbt_add_library(Support
   SOURCES
+    Alignment.cpp
     Bytes.cpp
+    Git.cpp
     Lines.cpp
     Outputs.cpp
     Process.cpp

@@ -5,7 +5,7 @@
 
 namespace gbt {
 
-Error unknownName(StringRef What, StringRef Name, ArrayRef<StringRef> Known) {
+StringRef nearestName(StringRef Name, ArrayRef<StringRef> Known) {
   StringRef Nearest;
   unsigned Least = std::max<size_t>(2, Name.size() / 3) + 1;
   for (StringRef Candidate : Known) {
@@ -15,6 +15,11 @@ Error unknownName(StringRef What, StringRef Name, ArrayRef<StringRef> Known) {
       Nearest = Candidate;
     }
   }
+  return Nearest;
+}
+
+Error unknownName(StringRef What, StringRef Name, ArrayRef<StringRef> Known) {
+  const StringRef Nearest = nearestName(Name, Known);
   std::string Message = ("unknown " + What + " '" + Name + "'").str();
   if (!Nearest.empty())
     Message += ("; did you mean '" + Nearest + "'?").str();

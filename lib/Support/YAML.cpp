@@ -243,19 +243,17 @@ Expected<YAMLValue> parseYAML(StringRef Text, StringRef Path) {
       });
 }
 
-static Error mismatch(const YAMLValue &Value, const Twine &Wanted) {
+Error YAMLValue::mismatch(const Twine &Wanted) const {
   static constexpr StringRef Found[] = {"nothing", "", "a list", "keys"};
-  return Value.At.error(
-      (Value.Key.empty() ? "expected " : "'" + Value.Key + "' needs ") +
-      Wanted + ", not " +
-      (Value.Is == Kind::Text ? "'" + Value.Text + "'"
-                              : Found[unsigned(Value.Is)].str()));
+  return At.error(
+      (Key.empty() ? "expected " : "'" + Key + "' needs ") + Wanted + ", not " +
+      (Is == Kind::Text ? "'" + Text + "'" : Found[unsigned(Is)].str()));
 }
 
 Error YAMLValue::expectMap(const Twine &Example) const {
   if (Is == Kind::Map || Is == Kind::Empty)
     return Error::success();
-  return mismatch(*this, "entries such as '" + Example + "'");
+  return mismatch("entries such as '" + Example + "'");
 }
 
 Error YAMLValue::readKeys(ArrayRef<YAMLKey> Keys) const {
@@ -273,7 +271,7 @@ Error YAMLValue::readKeys(ArrayRef<YAMLKey> Keys) const {
 
 Error fromYAML(const YAMLValue &Value, std::string &Out) {
   if (Value.Text.empty())
-    return mismatch(Value, "a text");
+    return Value.mismatch("a text");
   Out = Value.Text;
   return Error::success();
 }
@@ -281,14 +279,14 @@ Error fromYAML(const YAMLValue &Value, std::string &Out) {
 Error fromYAML(const YAMLValue &Value, bool &Out) {
   std::optional<bool> Truth = yaml::parseBool(Value.Text);
   if (!Truth)
-    return mismatch(Value, "true or false");
+    return Value.mismatch("true or false");
   Out = *Truth;
   return Error::success();
 }
 
 Error fromYAML(const YAMLValue &Value, unsigned &Out) {
   if (StringRef(Value.Text).getAsInteger(10, Out))
-    return mismatch(Value, "a whole number");
+    return Value.mismatch("a whole number");
   return Error::success();
 }
 

@@ -21,13 +21,11 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     return *Done;
   if (Output.empty())
     return llvm::createStringError("name the session file with -o FILE.gbt");
-  if (Paths.empty())
-    Paths.push_back(".");
   Expected<Settings> Project = Sources.settings();
   if (!Project)
     return Project.takeError();
 
-  Expected<Session> S = loadSession(Paths);
+  Expected<Session> S = loadSession(dataPaths(Paths, *Project));
   if (!S)
     return S.takeError();
   for (const Caveat &C : damageOf(*S))

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ResultOptions.h"
+#include "gbt/Coverage/BareFiles.h"
+#include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
@@ -87,6 +89,7 @@ static Error writeAll(std::vector<Request> Requests, const Results &R,
 static Expected<ExitStatus> run(CommandLine &Line) {
   cl::list<std::string> Paths(cl::Positional);
   ResultFlags Flags;
+  DiffFlag Diff;
   const std::string FormatHelp =
       "One of " +
       llvm::join(llvm::map_range(reportFormats(),
@@ -129,12 +132,19 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<Settings> S = Flags.settings();
   if (!S)
     return S.takeError();
-  Expected<LoadedResults> Loaded = loadResults(Paths, S->Chosen);
+  Expected<LoadedResults> Loaded = loadResults(Paths, *S);
   if (!Loaded)
     return Loaded.takeError();
+  const bool StatesCaveats = llvm::any_of(
+      *Requests, [](const Request &R) { return R.Format->StatesCaveats; });
+  // The formats of other tools have no place for these files.
+  if (StatesCaveats)
+    if (Error E = findBareFiles(Loaded->Coverage, S->Chosen, lexFile))
+      return E;
+  if (Error E = Diff.narrow(Loaded->Coverage))
+    return E;
 
-  if (llvm::none_of(*Requests,
-                    [](const Request &R) { return R.Format->StatesCaveats; }))
+  if (!StatesCaveats)
     printRemainingCaveats(Loaded->Coverage);
   if (Error E = writeAll(*Requests, Loaded->Coverage,
                          {*Metrics, Functions, Items, Line.text(), *Commands}))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ResultOptions.h"
+#include "gbt/Coverage/Changes.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Wording.h"
 
@@ -58,24 +59,33 @@ Expected<Settings> ResultFlags::settings() const {
   return S;
 }
 
+std::vector<std::string> dataPaths(ArrayRef<std::string> Given,
+                                   const Settings &S) {
+  if (!Given.empty())
+    return Given;
+  return S.Data.empty() ? std::vector<std::string>{"."} : S.Data;
+}
+
 Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
-                                    const Selection &Chosen) {
-  const std::string Here = ".";
-  Expected<Session> Loaded =
-      loadSession(Paths.empty() ? ArrayRef(Here) : Paths);
+                                    const Settings &S) {
+  Expected<Session> Loaded = loadSession(dataPaths(Paths, S));
   if (!Loaded)
     return Loaded.takeError();
   auto Recorded = std::make_unique<Session>(std::move(*Loaded));
   for (const Caveat &C : damageOf(*Recorded))
     printWarning(printable(C.Message), location(C));
 
-  Expected<Results> R = computeResults(*Recorded, Chosen, lexFile);
+  Expected<Results> R = computeResults(*Recorded, S.Chosen, lexFile);
   if (!R)
     return R.takeError();
   for (const Caveat &C : R->Caveats)
     if (C.Is == Caveat::Kind::Changed)
       printNote(C.Message, location(C));
   return LoadedResults{std::move(Recorded), std::move(*R)};
+}
+
+Error DiffFlag::narrow(Results &R) const {
+  return isGiven() ? narrowToChanges(R, Revision, lexFile) : Error::success();
 }
 
 Expected<std::vector<Metric>> parseMetrics(ArrayRef<std::string> Names) {

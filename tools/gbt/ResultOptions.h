@@ -61,10 +61,28 @@ private:
       cl::desc("Use only the builds of this configuration")};
 };
 
-/// Reads the data in \p Paths, or in the current folder if there are none, and
-/// tells the user of damaged files and changed sources.
+/// \p Given, or else the paths of the settings, or else the current folder.
+std::vector<std::string> dataPaths(ArrayRef<std::string> Given,
+                                   const Settings &S);
+
+/// Reads the data in the dataPaths, and tells the user of damaged files and
+/// changed sources.
 Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
-                                    const Selection &Chosen);
+                                    const Settings &S);
+
+/// Narrows results to the changes since a revision.
+class DiffFlag {
+public:
+  bool isGiven() const { return Revision.getNumOccurrences() > 0; }
+  /// Does nothing unless it is given.
+  Error narrow(Results &R) const;
+
+private:
+  cl::opt<std::string> Revision{
+      "diff", cl::value_desc("REF"),
+      cl::desc("Count only the code that has changed, committed or not, since "
+               "the merge base of HEAD and this git revision")};
+};
 
 Expected<std::vector<Metric>> parseMetrics(ArrayRef<std::string> Names);
 

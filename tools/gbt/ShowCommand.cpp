@@ -28,7 +28,7 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (!S)
     return S.takeError();
   S->Chosen.OnlyFile = File;
-  Expected<LoadedResults> Loaded = loadResults(Paths, S->Chosen);
+  Expected<LoadedResults> Loaded = loadResults(Paths, *S);
   if (!Loaded)
     return Loaded.takeError();
 

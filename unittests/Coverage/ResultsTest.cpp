@@ -181,7 +181,10 @@ TEST(Gate, RefusesDamageAndFailuresUnlessTold) {
   S.Recorded.Damaged.push_back({"x.counts", "truncated"});
   EXPECT_EQ(judge(S.results(), {}).Refused.size(), 2U);
   EXPECT_FALSE(judge(S.results(), {}).passes());
-  EXPECT_TRUE(judge(S.results(), {.Refuses = {}}).passes());
+  Gate Lenient;
+  for (const Finding &F : allFindings())
+    Lenient.Refuses[&F] = false;
+  EXPECT_TRUE(judge(S.results(), Lenient).passes());
 }
 
 TEST(Gate, ChecksConservationOfCountsOnly) {

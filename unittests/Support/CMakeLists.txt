@@ -1,5 +1,6 @@
 gbt_add_unittest(Support
   SOURCES
+    AlignmentTest.cpp
     OutputsTest.cpp
     ProgressTest.cpp
   USES gbtSupport)

@@ -5,40 +5,53 @@
 #ifndef GBT_COVERAGE_GATE_H
 #define GBT_COVERAGE_GATE_H
 
-#include "gbt/Coverage/Results.h"
+#include "gbt/Coverage/Baseline.h"
+#include "gbt/Coverage/Threshold.h"
 #include "gbt/Model/Equations.h"
 
 namespace gbt {
 
-/// The least share of a metric's obligations that must be covered.
-struct Threshold {
-  Metric Of = Metric::Function;
-  /// In millionths of a percent, so that comparing is exact.
-  uint32_t Share = 0;
-
-  /// How many of \p Total obligations that is. None of none is enough.
-  uint64_t required(uint64_t Total) const;
-  /// As in "99.5%".
-  std::string percent() const;
+/// Caveats that a gate can refuse or tolerate, under the user's name for them.
+struct Finding {
+  StringRef Name;
+  /// As in "Pass despite ...".
+  StringRef Description;
+  SmallVector<Caveat::Kind, 2> Kinds;
+  /// When it fails a gate that has no word on it.
+  enum class Fails : uint8_t { Always, InChanges, Never } ByDefault;
 };
 
-/// Reads METRIC=PERCENT.
-Expected<Threshold> parseThreshold(StringRef Text);
+ArrayRef<Finding> allFindings();
 
 struct Gate {
   std::vector<Threshold> Thresholds;
   /// If set, the counts must satisfy the conservation equations.
   std::optional<AbruptEnds> Conservation;
-  /// The kinds of caveat that fail it.
-  std::set<Caveat::Kind> Refuses = {Caveat::Kind::Damaged,
-                                    Caveat::Kind::Uninstrumented};
+  /// For each finding that the user has a word on, whether it fails the gate.
+  std::map<const Finding *, bool> Refuses;
+
+  bool demandsNothing() const;
+  bool refuses(Caveat::Kind K, const Results &R) const;
+};
+
+struct Shortfall {
+  /// Null if it is about the sum of the files.
+  const FileResult *File = nullptr;
+  Tally Reached;
+  /// How many more obligations must be covered.
+  uint64_t Lacking = 0;
 };
 
 struct ThresholdVerdict {
   Threshold Demanded;
+  /// Those in its scope, and their sum.
+  std::vector<const FileResult *> Files;
   Tally Reached;
-  /// How many more obligations must be covered; zero if it passes.
-  uint64_t Lacking = 0;
+  std::vector<Shortfall> Shortfalls;
+  /// Its path matches no measured file, changed or not.
+  bool IsInVain = false;
+
+  bool passes() const { return Shortfalls.empty() && !IsInVain; }
 };
 
 struct PlacedViolation {
@@ -56,6 +69,8 @@ struct ConservationVerdict {
 struct Verdict {
   std::vector<ThresholdVerdict> Thresholds;
   std::optional<ConservationVerdict> Conservation;
+  /// For the caller to fill in, since it compares all of the results.
+  std::optional<BaselineVerdict> Baseline;
   /// How many caveats there are of each kind.
   std::map<Caveat::Kind, uint64_t> Refused, Tolerated;
 

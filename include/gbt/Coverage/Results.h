@@ -21,6 +21,8 @@ struct Tally {
   /// These are in Total, and not in Covered.
   uint64_t Justified = 0;
 
+  /// What counts towards a gate.
+  uint64_t met() const { return Covered + Justified; }
   bool operator==(const Tally &) const = default;
 };
 
@@ -110,12 +112,22 @@ StringRef name(Caveat::Kind K);
 /// results.
 std::set<Caveat> damageOf(const Session &S);
 
+/// The revision that results are narrowed to the changes since.
+struct BaseRevision {
+  /// As the user wrote it.
+  std::string Name;
+  /// Its merge base with HEAD.
+  std::string Commit;
+  /// Those of Results::Files before narrowing.
+  std::vector<const FileName *> AllFiles;
+};
+
 /// Refers to the session that it was made from.
 struct Results {
   /// Those that hold selected code, ordered by path.
   std::vector<FileResult> Files;
   /// The other selected sources under the root, ordered by path. Those whose
-  /// data is stale or lacks probes have only a caveat.
+  /// data is stale or lacks probes have only a caveat. See BareFiles.h.
   std::vector<BareFile> BareFiles;
   Totals Figures;
   std::set<Caveat> Caveats;
@@ -126,6 +138,8 @@ struct Results {
   std::set<StringRef> Configs, Tests;
   /// Some unit has CountMode::Hit, so counts are lower bounds.
   bool IsHitOnly = false;
+  /// Set by narrowToChanges.
+  std::optional<BaseRevision> Since;
 
   MatchedUnits Units;
   /// Parallel to Units.Fresh: the counts of its probes in the selected tests.

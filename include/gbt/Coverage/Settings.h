@@ -11,12 +11,21 @@
 
 namespace gbt {
 
+struct GateSettings {
+  Gate Demands;
+  /// If set, these take the place of its thresholds for changed code.
+  std::optional<std::vector<Threshold>> DiffThresholds;
+  std::vector<Metric> BaselineMetrics;
+};
+
 struct Settings {
   /// The file, as messages name it, and its absolute folder. Both are empty if
   /// there is no file.
   std::string Path, Folder;
+  /// Where the data is, if a command is given no paths.
+  std::vector<std::string> Data;
   Selection Chosen;
-  Gate Check;
+  GateSettings Check;
 
   /// \p Written, a path in the file, made absolute.
   std::string resolve(StringRef Written) const;

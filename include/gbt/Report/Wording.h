@@ -25,6 +25,9 @@ size_t displayWidth(StringRef Printable);
 std::string location(const Range &At);
 std::string location(const Caveat &C);
 
+/// As in "main (1f9e83a57c)".
+std::string describeBase(const BaseRevision &Base);
+
 /// The text of a boolean expression, without its own negation. It is cut short
 /// after \p Limit bytes.
 std::string expressionText(const ItemResult &I,

@@ -9,6 +9,9 @@
 
 namespace gbt {
 
+/// The one of \p Known that \p Name may be a slip for; empty if none is near.
+StringRef nearestName(StringRef Name, ArrayRef<StringRef> Known);
+
 /// The error for a \p Name that is not among \p Known. \p What says what it
 /// names, as in "unknown metric 'brnach'; did you mean 'branch'?".
 Error unknownName(StringRef What, StringRef Name, ArrayRef<StringRef> Known);

@@ -45,6 +45,12 @@ struct YAMLValue {
   std::string Key;
   YAMLPlace KeyAt;
 
+  /// Of a list; a lone value is its own first element.
+  const YAMLValue &element(size_t Index) const {
+    return Is == Kind::List ? Children[Index] : *this;
+  }
+  /// The error for a value that is not \p Wanted, such as "a number".
+  Error mismatch(const Twine &Wanted) const;
   /// Fails unless this is a map or empty. \p Example shows an entry.
   Error expectMap(const Twine &Example) const;
   /// Reads each entry of this map as \p Keys say. Any other key is an error.

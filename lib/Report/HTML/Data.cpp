@@ -106,7 +106,10 @@ void writeIndexData(raw_ostream &OS, const Results &R,
   States.push_back("unmeasured");
 
   writeString(OS << "receive({version:", version());
-  writeString(OS << ",title:", llvm::sys::path::filename(R.Units.Root));
+  std::string Title = llvm::sys::path::filename(R.Units.Root).str();
+  if (R.Since)
+    Title += ", changes since " + describeBase(*R.Since);
+  writeString(OS << ",title:", Title);
   writeList(OS << ",\nmetrics:", Metrics,
             [&](Metric M) { writeString(OS, name(M)); });
   writeStrings(OS << ",\nkinds:", namesUpTo(ItemKind::Term));

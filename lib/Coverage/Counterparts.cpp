@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Counterparts.h"
+#include "Tokens.h"
+#include "gbt/Support/Alignment.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/Sequence.h"
+#include <deque>
+
+namespace gbt {
+
+namespace {
+/// Hashes of a function's items, each less telling than the one before.
+struct Outline {
+  explicit Outline(const FunctionResult &F);
+
+  const FunctionResult *Function;
+  /// Its text, and that of what chooses it: one `return -1` among many.
+  std::vector<uint64_t> InContext;
+  std::vector<uint64_t> Texts;
+  std::vector<uint64_t> Shapes;
+  /// Of all that, without the function's name.
+  uint64_t Body = 0;
+};
+
+/// What has to be the same for two functions to be taken as one.
+struct Likeness {
+  bool File, Name, Body;
+
+  uint64_t key(const Outline &O) const {
+    const SourceFile *Source = O.Function->At.File;
+    return llvm::hash_combine(File && Source ? Source->name().Path : "",
+                              Name ? O.Function->Name : "", Body ? O.Body : 0);
+  }
+};
+} // namespace
+
+Outline::Outline(const FunctionResult &F) : Function(&F) {
+  // A long expression would be hashed once for each of its levels.
+  constexpr uint32_t MostTokens = 64;
+  for (auto [I, Head] : llvm::zip_equal(F.Items, headsOf(F))) {
+    const Item &Model = *I.Model;
+    Shapes.push_back(llvm::hash_combine(Model.Kind, Model.Is));
+    uint64_t Text = llvm::hash_combine(Model.Kind, Model.Text);
+    if (Head.File && I.Parent != NoItem)
+      Text ^= hashTokens(
+          Head.File->lexed(),
+          llvm::to_vector(llvm::seq_inclusive(
+              Head.First, std::min(Head.Last, Head.First + MostTokens))));
+    const uint64_t Around = I.Parent == NoItem ? 0 : Texts[I.Parent];
+    if (Model.Kind == ItemKind::Block && !Head.File)
+      Text = llvm::hash_combine(Shapes.back(), Around);
+    Texts.push_back(Text);
+    InContext.push_back(llvm::hash_combine(Text, Around));
+  }
+  Body = llvm::hash_combine_range(InContext.begin(), InContext.end());
+}
+
+/// Matches the items within \p Open by \p Keys, and returns what is left.
+static std::vector<Hunk> matchBy(std::vector<uint64_t> Outline::*Keys,
+                                 const Outline &Old, const Outline &New,
+                                 ArrayRef<Hunk> Open,
+                                 llvm::DenseMap<ItemOf, ItemOf> &Found) {
+  std::vector<Hunk> Left;
+  for (const Hunk &Within : Open) {
+    uint32_t OldIndex = Within.OldBegin, NewIndex = Within.NewBegin;
+    auto MatchUpTo = [&](uint32_t End) {
+      while (NewIndex < End)
+        Found[{New.Function, NewIndex++}] = {Old.Function, OldIndex++};
+    };
+    for (const Hunk &H : findHunks(Old.*Keys, New.*Keys, Within)) {
+      MatchUpTo(H.NewBegin);
+      OldIndex = H.OldEnd;
+      NewIndex = H.NewEnd;
+      Left.push_back(H);
+    }
+    MatchUpTo(Within.NewEnd);
+  }
+  return Left;
+}
+
+static void matchItems(const Outline &Old, const Outline &New,
+                       llvm::DenseMap<ItemOf, ItemOf> &Found) {
+  std::vector<Hunk> Open = {
+      {0, uint32_t(Old.Texts.size()), 0, uint32_t(New.Texts.size())}};
+  for (auto Keys : {&Outline::InContext, &Outline::Texts, &Outline::Shapes})
+    Open = matchBy(Keys, Old, New, Open, Found);
+}
+
+static std::vector<Outline> outlinesOf(const Results &R) {
+  std::vector<Outline> Outlines;
+  Outlines.reserve(R.Functions.size());
+  for (const std::unique_ptr<FunctionResult> &F : R.Functions)
+    Outlines.emplace_back(*F);
+  return Outlines;
+}
+
+llvm::DenseMap<ItemOf, ItemOf> findCounterparts(const Results &Before,
+                                                const Results &After) {
+  // As it was; edited; moved; renamed; moved and renamed; moved and edited.
+  static constexpr Likeness Passes[] = {
+      {true, true, true},  {true, true, false},  {false, true, true},
+      {true, false, true}, {false, false, true}, {false, true, false}};
+  llvm::DenseMap<ItemOf, ItemOf> Found;
+  const std::vector<Outline> Old = outlinesOf(Before), New = outlinesOf(After);
+  std::set<const Outline *> Paired;
+  for (const Likeness &Pass : Passes) {
+    std::map<uint64_t, std::deque<const Outline *>> Waiting;
+    for (const Outline &O : Old)
+      if (!Paired.contains(&O))
+        Waiting[Pass.key(O)].push_back(&O);
+    for (const Outline &O : New) {
+      auto Alike = Waiting.find(Pass.key(O));
+      if (Paired.contains(&O) || Alike == Waiting.end() ||
+          Alike->second.empty())
+        continue;
+      matchItems(*Alike->second.front(), O, Found);
+      Paired.insert({Alike->second.front(), &O});
+      Alike->second.pop_front();
+    }
+  }
+  return Found;
+}
+
+} // namespace gbt

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Which tokens belong to an item, and which were compiled at all: what --diff
+// and --baseline need to relate results to another version of the text.
+
+#ifndef GBT_LIB_COVERAGE_TOKENS_H
+#define GBT_LIB_COVERAGE_TOKENS_H
+
+#include "gbt/Coverage/Results.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace gbt {
+
+/// For each item of \p F, the tokens that are its own and not those of the
+/// blocks or statements in it: `if (a)`, `while (b);` after a `do`, `case 1:`.
+/// There may be none, and then the file is null.
+std::vector<Range> headsOf(const FunctionResult &F);
+
+/// The tokens of \p File outside directives that no unit compiled.
+llvm::BitVector skippedTokens(const Results &R, const SourceFile &File);
+
+} // namespace gbt
+
+#endif // GBT_LIB_COVERAGE_TOKENS_H
