@@ -57,4 +57,6 @@ jobs:
         run: gbt check shards --min line=80
       - name: Gate on the change
         if: github.event_name == 'pull_request'
-        run: gbt check shards --diff "origin/$GITHUB_BASE_REF" --min line=100 --min branch=90
+        run: |
+          gbt report shards --diff "origin/$GITHUB_BASE_REF" --format markdown >> "$GITHUB_STEP_SUMMARY"
+          gbt check shards --diff "origin/$GITHUB_BASE_REF" --min line=100 --min branch=90

@@ -95,11 +95,11 @@ static std::vector<Regression> findRegressions(const Results &Before,
 
 /// Where the file is as it was, only a missing build can have dropped code.
 static void addSkipped(const FileResult &Old, const SourceFile &New,
-                       const Results &After, std::vector<Caveat> &Vanished) {
-  if (New.lexed().Directives.empty() ||
-      !Edits(Old.File->lexed(), New.lexed()).empty())
+                       const CompiledTokens &Compiled,
+                       std::vector<Caveat> &Vanished) {
+  const llvm::BitVector Skipped = Compiled.skippedIn(New);
+  if (Skipped.none() || !Edits(Old.File->lexed(), New.lexed()).empty())
     return;
-  const llvm::BitVector Skipped = skippedTokens(After, New);
   uint32_t Next = 0;
   for (const FileObligation &O : Old.Obligations) {
     const uint32_t Token = O.item().At.First;
@@ -123,11 +123,12 @@ static std::vector<Caveat> findVanished(const Results &Before,
         C.Is == Caveat::Kind::Uninstrumented)
       Unmeasured[C.Path] = &C;
 
+  const CompiledTokens Compiled(After);
   std::vector<Caveat> Vanished;
   for (const FileResult &File : Before.Files) {
     const std::string &Path = File.File->name().Path;
     if (const SourceFile *New = Measured.lookup(Path))
-      addSkipped(File, *New, After, Vanished);
+      addSkipped(File, *New, Compiled, Vanished);
     else if (const Caveat *C = Unmeasured.lookup(Path);
              C && File.Figures[Metric::Block].Covered +
                           File.Figures[Metric::Statement].Covered >

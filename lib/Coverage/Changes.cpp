@@ -228,11 +228,12 @@ static void narrowCaveats(Results &R, const FileChanges &Changes) {
 
 /// Changed code in an #if arm that no build took has no obligations to fail.
 static void addSkippedChanges(Results &R, const FileChanges &Changes) {
+  const CompiledTokens Compiled(R);
   for (const FileResult &File : R.Files) {
     auto Change = Changes.find(File.File->name().Path);
     if (Change == Changes.end())
       continue;
-    const llvm::BitVector Skipped = skippedTokens(R, *File.File);
+    const llvm::BitVector Skipped = Compiled.skippedIn(*File.File);
     llvm::BitVector Written = Change->second.Edited.written();
     Written &= Skipped;
     for (int Token = Written.find_first(); Token >= 0;) {

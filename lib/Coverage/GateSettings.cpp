@@ -45,22 +45,28 @@ static std::vector<YAMLKey> keysOfScope(FileScope In, Thresholds &Out) {
           {"min-per-file", minima(std::move(InEach), Out)}};
 }
 
+/// An \p Entry that adds none to \p Out has most likely lost its indentation.
+static Error readSome(const YAMLValue &Entry, ArrayRef<YAMLKey> Keys,
+                      const Thresholds &Out) {
+  const size_t Known = Out.size();
+  if (Error E = Entry.readKeys(Keys))
+    return E;
+  if (Out.size() > Known)
+    return Error::success();
+  return Entry.KeyAt.error("'" + Entry.Key +
+                           "' has no threshold; indent one below it, such as "
+                           "'min: {line: 100}'");
+}
+
 static std::vector<YAMLKey> keysOfThresholds(const std::string &Folder,
                                              Thresholds &Out) {
   std::vector<YAMLKey> Keys = keysOfScope({.Folder = Folder}, Out);
   Keys.emplace_back("paths", [&Folder, &Out](const YAMLValue &Map) -> Error {
     if (Error E = Map.expectMap("src/core: {min: {line: 100}}"))
       return E;
-    for (const YAMLValue &Entry : Map.Children) {
-      const size_t Known = Out.size();
-      if (Error E = Entry.readKeys(keysOfScope({Entry.Key, Folder}, Out)))
+    for (const YAMLValue &Entry : Map.Children)
+      if (Error E = readSome(Entry, keysOfScope({Entry.Key, Folder}, Out), Out))
         return E;
-      // Most likely, its thresholds are not indented far enough.
-      if (Out.size() == Known)
-        return Entry.KeyAt.error("'" + Entry.Key +
-                                 "' has no threshold; indent one below it, "
-                                 "such as 'min: {line: 100}'");
-    }
     return Error::success();
   });
   return Keys;
@@ -94,8 +100,8 @@ Error readGate(const YAMLValue &Check, Settings &S) {
   Gate &G = Out.Demands;
   std::vector<YAMLKey> Keys = keysOfThresholds(S.Folder, G.Thresholds);
   Keys.emplace_back("diff", [&](const YAMLValue &Diff) {
-    return Diff.readKeys(
-        keysOfThresholds(S.Folder, Out.DiffThresholds.emplace()));
+    Thresholds &OfDiff = Out.DiffThresholds.emplace();
+    return readSome(Diff, keysOfThresholds(S.Folder, OfDiff), OfDiff);
   });
   Keys.emplace_back("baseline-metric", names([&](StringRef Name) {
                       return parseMetric(Name).moveInto(

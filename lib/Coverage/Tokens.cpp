@@ -35,16 +35,21 @@ std::vector<Range> headsOf(const FunctionResult &F) {
   return Heads;
 }
 
-llvm::BitVector skippedTokens(const Results &R, const SourceFile &File) {
+CompiledTokens::CompiledTokens(const Results &R) {
+  for (const MatchedUnit &U : R.Units.Fresh)
+    for (const MatchedSource &S : U.Sources)
+      if (S.Live)
+        Live[S.File].insert(S.Live);
+}
+
+llvm::BitVector CompiledTokens::skippedIn(const SourceFile &File) const {
   llvm::BitVector Skipped(File.lexed().Tokens.size(), true);
   for (const Directive &D : File.lexed().Directives)
     Skipped.reset(D.Begin, D.End);
-  std::set<const std::vector<uint32_t> *> Seen;
-  for (const MatchedUnit &U : R.Units.Fresh)
-    for (const MatchedSource &S : U.Sources)
-      if (S.File == &File && S.Live && Seen.insert(S.Live).second)
-        for (uint32_t Token : *S.Live)
-          Skipped.reset(Token);
+  if (auto Found = Live.find(&File); Found != Live.end())
+    for (const std::vector<uint32_t> *Tokens : Found->second)
+      for (uint32_t Token : *Tokens)
+        Skipped.reset(Token);
   return Skipped;
 }
 

@@ -16,8 +16,16 @@ namespace gbt {
 /// There may be none, and then the file is null.
 std::vector<Range> headsOf(const FunctionResult &F);
 
-/// The tokens of \p File outside directives that no unit compiled.
-llvm::BitVector skippedTokens(const Results &R, const SourceFile &File);
+class CompiledTokens {
+public:
+  explicit CompiledTokens(const Results &R);
+
+  /// The tokens of \p File outside directives that no unit compiled.
+  llvm::BitVector skippedIn(const SourceFile &File) const;
+
+private:
+  std::map<const SourceFile *, std::set<const std::vector<uint32_t> *>> Live;
+};
 
 } // namespace gbt
 

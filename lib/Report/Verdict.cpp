@@ -169,6 +169,9 @@ void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
     writeThreshold(OS, T);
   if (V.Conservation)
     writeConservation(OS, *V.Conservation);
+  if (V.passes() && V.Thresholds.empty() && !V.Conservation && !V.Baseline)
+    startCheck(OS, /*Passes=*/true)
+        << "nothing was found to fail on; no threshold is set\n";
   for (auto [Kind, Count] : V.Refused) {
     const CaveatWords &W = Words[unsigned(Kind)];
     startCheck(OS, /*Passes=*/false)

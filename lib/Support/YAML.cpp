@@ -121,6 +121,9 @@ void Parser::convertEntries(yaml::MappingNode &Map, YAMLValue &Out,
     const YAMLValue Key = convert(Pair.getKey(), Depth);
     if (Key.Is != Kind::Text)
       fail(Key.At, "expected a key here");
+    if (StringRef(Key.Text).contains("\u00A0"))
+      fail(Key.At,
+           "a no-break space, which is no space to YAML; type it again");
     if (auto [Seen, IsNew] = Lines.try_emplace(Key.Text, Key.At.Line); !IsNew)
       fail(Key.At, "'" + Key.Text + "' is already given on line " +
                        Twine(Seen->second) + "; join the two");
@@ -158,6 +161,8 @@ YAMLValue Parser::convert(yaml::Node *Node, unsigned Depth) {
     fail(Out.At, "nested more than " + Twine(MostDepth) + " levels deep");
   } else if (auto *Scalar = llvm::dyn_cast<yaml::ScalarNode>(Node)) {
     SmallVector<char> Storage;
+    if (Scalar->getRawValue() == "~" || Scalar->getRawValue() == "null")
+      return Out;
     Out.Is = Kind::Text;
     Out.Text = undisguise(Scalar->getValue(Storage));
   } else if (auto *Block = llvm::dyn_cast<yaml::BlockScalarNode>(Node)) {

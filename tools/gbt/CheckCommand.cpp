@@ -153,9 +153,10 @@ static Error keepApart(StringRef Baseline, ArrayRef<std::string> Paths) {
 
 static Expected<BaselineVerdict> compare(const Results &R, StringRef Baseline,
                                          const Settings &S) {
+  Selection Chosen = S.Chosen;
+  Chosen.Sources.Root = R.Units.Root;
   Session Recorded;
-  Expected<Results> Before =
-      loadBaseline(Baseline, Recorded, S.Chosen, lexFile);
+  Expected<Results> Before = loadBaseline(Baseline, Recorded, Chosen, lexFile);
   if (!Before)
     return Before.takeError();
   return compareWithBaseline(*Before, R, S.Check.BaselineMetrics);
@@ -181,6 +182,7 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     return S.takeError();
   const std::vector<std::string> Paths =
       dataPaths(Demands.takeThresholds(Arguments), *S);
+  Diff.keepRoot(S->Chosen);
   Gate &G = S->Check.Demands;
   if (Diff.isGiven() && S->Check.DiffThresholds)
     G.Thresholds = *S->Check.DiffThresholds;

@@ -132,6 +132,7 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<Settings> S = Flags.settings();
   if (!S)
     return S.takeError();
+  Diff.keepRoot(S->Chosen);
   Expected<LoadedResults> Loaded = loadResults(Paths, *S);
   if (!Loaded)
     return Loaded.takeError();

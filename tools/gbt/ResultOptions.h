@@ -74,6 +74,8 @@ Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
 class DiffFlag {
 public:
   bool isGiven() const { return Revision.getNumOccurrences() > 0; }
+  /// The changes are the user's, not those of a session's own checkout.
+  void keepRoot(Selection &Chosen) const { Chosen.MayChooseRoot &= !isGiven(); }
   /// Does nothing unless it is given.
   Error narrow(Results &R) const;
 

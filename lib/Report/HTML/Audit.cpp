@@ -94,6 +94,8 @@ static void writeIdentification(raw_ostream &OS, const Results &R,
         return !U.Recorded->Texts.empty();
       }))
     S.row({"Sources", "from a session file, which may be of another revision"});
+  if (R.Since)
+    S.row({"Scope", "only the changes since " + describeBase(*R.Since)});
   S.row({"Configurations", Listed(R.Configs)});
   S.row({"Tests", Listed(R.Tests)});
 }
