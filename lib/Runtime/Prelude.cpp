@@ -77,13 +77,25 @@ static std::string withCLinkage(const llvm::Twine &Code) {
       .str();
 }
 
+/// Builds of old or embedded code define these keywords away on the command
+/// line, which a launcher's compiler reads ahead of \p Code.
+static std::string withKeywordsIntact(std::string Code) {
+  for (StringRef Keyword : {"__asm__", "__attribute__", "__extension__",
+                            "__inline__", "__volatile__", "register"})
+    Code = formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n{1}"
+                   "#pragma pop_macro(\"{0}\")\n",
+                   Keyword, Code);
+  return Code;
+}
+
 std::string makePrelude(const PreludeOptions &Options) {
   StringRef Runtime =
       Options.Runtime == RuntimeKind::Bare ? BareText : HostedText;
   std::string Code = defineParameters(Options) +
                      withCLinkage(CountersText + Runtime) + ProbesText.str();
   return QuietText.str() + defineModel(Options.Model, Options.UnitHash) +
-         withUnitNames(Code, Options.UnitHash) + "#pragma GCC diagnostic pop\n";
+         withKeywordsIntact(withUnitNames(Code, Options.UnitHash)) +
+         "#pragma GCC diagnostic pop\n";
 }
 
 } // namespace gbt
