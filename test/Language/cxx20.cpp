@@ -54,6 +54,7 @@ int constrained(T t) noexcept(sizeof(T) > 1 && true) { // FUNCTION: condition 1/
 
 struct Version {
   int major;
+  static consteval int first() { return 1; } // FUNCTION: function 0/0, line 0/0
   auto operator<=>(const Version &) const = default; // COUNTS: none
 };
 
@@ -74,4 +75,5 @@ static int attributes(int n) {
 int main(int argc, char **) {
   std::printf("%d %d %d\n", immediate(1), if_consteval(), asks(argc));
   std::printf("%s %d %d\n", text(argc).c_str(), constrained(1), attributes(1));
+  return Version::first() - 1;
 }

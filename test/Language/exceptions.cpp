@@ -23,6 +23,15 @@ static void handlers() { // FUNCTION: branch 1/2, catch 1/2
   std::puts("after"); // COUNTS: primitive started=1
 }
 
+static void cannot_throw(int n) {
+  try {
+    n++;
+  } catch (...) { // COUNTS: handler started=0
+    std::abort();
+  }
+  std::printf("%d\n", n); // COUNTS: primitive started=1
+}
+
 static int whole_body(int n) try { // COUNTS: try started=2 return=2
   for (int i = 0; i < n + 1; i++)  // COUNTS: loop one=1 abrupt=1
     risky(n);
@@ -71,6 +80,7 @@ template <typename Call> static void both_ways(Call call) {
 
 int main() {
   handlers();
+  cannot_throw(0);
   std::printf("%d %d\n", whole_body(0), whole_body(1));
   both_ways([](int n) { Member m(n); });
   both_ways(object);
