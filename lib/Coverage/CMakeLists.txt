@@ -31,4 +31,12 @@ gbt_add_library(Coverage
     Sources.cpp
     Threshold.cpp
     Tokens.cpp
+    Waivers/Anchors.cpp
+    Waivers/Claims.cpp
+    Waivers/Comments.cpp
+    Waivers/Exclusions.cpp
+    Waivers/Justifications.cpp
+    Waivers/Justify.cpp
+    Waivers/Outline.cpp
+    Waivers/Waivers.cpp
   USES gbtModel)

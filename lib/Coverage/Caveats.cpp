@@ -92,7 +92,7 @@ static void addDecisionCaveats(Results &R, const FunctionResult &F,
 }
 
 void findCaveats(Results &R, const Session &S, Selector &Select) {
-  R.Caveats = damageOf(S);
+  R.Caveats.merge(damageOf(S));
   addUnitCaveats(R, Select);
   for (const std::unique_ptr<FunctionResult> &F : R.Functions)
     addDecisionCaveats(R, *F, Select);

@@ -21,7 +21,7 @@ StringRef name(Waiver::Kind K) {
 }
 
 StringRef name(Waiver::Flag F) {
-  static constexpr StringRef Names[] = {"valid", "stale", "ran"};
+  static constexpr StringRef Names[] = {"valid", "stale", "ran", "refused"};
   return Names[unsigned(F)];
 }
 
@@ -91,9 +91,11 @@ Merger::Merger(const FunctionBuild &First)
              .Unit = First.Unit} {
   ArrayRef<Item> Items = First.Model->Items;
   Result.Items.reserve(Items.size());
-  Result.Items.push_back({.Model = &Items.front(), .At = Result.At});
+  Result.Items.push_back(
+      {.Model = &Items.front(), .Unit = First.Unit, .At = Result.At});
   for (const Item &I : Items.drop_front())
     Result.Items.push_back({.Model = &I,
+                            .Unit = First.Unit,
                             .Parent = I.Parent,
                             .Target = I.Target,
                             .At = First.Unit->resolve(I.At)});
@@ -120,8 +122,10 @@ std::vector<ItemIndex> Merger::identifyItems(const FunctionBuild &Build,
     uint32_t Occurrence = Occurrences[Key]++;
     if (Occurrence == Known.size() && Decides) {
       Known.push_back(Result.Items.size());
-      Result.Items.push_back(
-          {.Model = &I, .Parent = Merged[I.Parent], .At = At});
+      Result.Items.push_back({.Model = &I,
+                              .Unit = Build.Unit,
+                              .Parent = Merged[I.Parent],
+                              .At = At});
     }
     Merged.push_back(Occurrence < Known.size() ? Known[Occurrence] : NoItem);
   }

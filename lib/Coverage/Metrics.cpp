@@ -264,4 +264,12 @@ StringRef name(Event E) {
   return Names[unsigned(E)];
 }
 
+Expected<Event> parseEvent(StringRef Name) {
+  SmallVector<StringRef> Known;
+  for (unsigned E = 0; E <= unsigned(Event::Many); ++E)
+    if (Known.emplace_back(name(Event(E))) == Name)
+      return Event(E);
+  return unknownName("event", Name, Known);
+}
+
 } // namespace gbt

@@ -3,6 +3,7 @@
 #include "gbt/Coverage/Results.h"
 #include "Caveats.h"
 #include "NoResults.h"
+#include "Waivers/Waivers.h"
 #include "gbt/Support/Progress.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/MathExtras.h"
@@ -191,6 +192,7 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
   }
   sumProbes(R, *Select);
   mergeFunctions(R, *Select);
+  applyWaivers(R, Chosen.Waivers, *Select, Lex);
   gatherFiles(R, *Select);
   findCaveats(R, S, *Select);
   if (Error E = requireResults(R, Chosen, *Select))

@@ -3,6 +3,7 @@
 #include "gbt/Coverage/Settings.h"
 #include "GateSettings.h"
 #include "SourceTree.h"
+#include "gbt/Coverage/Justify.h"
 #include "gbt/Support/PlacedError.h"
 #include "gbt/Support/YAML.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,6 +22,12 @@ std::string Settings::resolve(StringRef Written) const {
   return absolutePath(path::is_absolute(Written)
                           ? Written.str()
                           : Folder + "/" + Written.str());
+}
+
+std::string Settings::relative(const FileName &Source) const {
+  return Folder.empty() || !fs::exists(Source.Absolute)
+             ? Source.Path
+             : pathFrom(Folder, Source.Absolute);
 }
 
 std::string findSettings(StringRef Folder) {
@@ -90,6 +97,15 @@ static Error readPathMaps(const YAMLValue &Maps, Settings &S) {
   return Error::success();
 }
 
+static Error readJustifications(const YAMLValue &List, Settings &S) {
+  std::vector<JustificationEntry> &Entries = S.Chosen.Waivers.Justifications;
+  if (Error E = fromYAML(List, Entries))
+    return E;
+  for (JustificationEntry &Entry : Entries)
+    Entry.AbsoluteFile = realPath(S.resolve(Entry.File));
+  return Error::success();
+}
+
 static Expected<YAMLValue> parseFile(StringRef Path) {
   auto Buffer = llvm::MemoryBuffer::getFile(Path);
   if (!Buffer)
@@ -125,6 +141,10 @@ Expected<Settings> readSettings(StringRef Path) {
           {"path-map", With(readPathMaps)},
           {"test", Chosen.Tests},
           {"config", Chosen.Configs},
+          {"exclude-macro", Chosen.Waivers.Macros},
+          {"exclude-function", Chosen.Waivers.Functions},
+          {"no-markers", Chosen.Waivers.IgnoresMarkers},
+          {"justifications", With(readJustifications)},
           {"check", With(readGate)},
       }))
     return E;

@@ -39,6 +39,7 @@ public:
 
 private:
   void addObligation(const FileObligation &O);
+  void addWaiver(const FileObligation &O);
   void addRemark(Position At, std::string Text, Color Tint, StringRef Metric);
   void addDecisions(const FunctionResult &F);
   bool isImplied(const FileObligation &O) const;
@@ -50,6 +51,10 @@ private:
   std::map<uint32_t, LineNotes> Notes;
   /// By line, column and text, since metrics that share a gap share its remark.
   std::map<std::tuple<uint32_t, uint32_t, std::string>, Remark *> Known;
+  TermStatuses Terms;
+  llvm::DenseSet<const ItemResult *> ExcludedBranches;
+  /// By waiver and line.
+  std::map<std::pair<const Waiver *, uint32_t>, uint32_t> FirstColumns;
 };
 
 } // namespace
@@ -77,7 +82,10 @@ bool Annotator::isImplied(const FileObligation &O) const {
       auto Line = Notes.find(I.At.begin().Line);
       return !hasStarted(Parent) || Line->second.Tint != Color::RESET;
     }
-    // Other blocks are not entered for a reason that has a remark of its own.
+    // Other blocks are not entered for a reason that has a remark of its own,
+    // unless that is excluded.
+    if (ExcludedBranches.contains(&I) || ExcludedBranches.contains(&Parent))
+      return false;
     return I.Model->Is != Role::Handler || !hasStarted(Parent);
   case Event::Dispatched:
     return !hasStarted(O.Function->Items[I.Target]);
@@ -104,9 +112,27 @@ void Annotator::addRemark(Position At, std::string Text, Color Tint,
     Names.push_back(Metric);
 }
 
+/// A justification speaks once, at its code. An exclusion speaks once on each
+/// line that does not show it in the margin.
+void Annotator::addWaiver(const FileObligation &O) {
+  const Waiver &W = *O.Waived;
+  Position At = W.Code.File == File.File ? W.Code.begin()
+                                         : gapRange(*O.Function, O).begin();
+  if (!W.isJustification() && !Options.IsDetailed &&
+      (O.item().Model->Kind == ItemKind::Block ||
+       Notes[At.Line].Count == "excl"))
+    return;
+  At.Column = FirstColumns.try_emplace({&W, At.Line}, At.Column).first->second;
+  addRemark(At, describeWaiver(W),
+            W.isJustification() ? Color::YELLOW : Color::CYAN, name(O.Of));
+}
+
 void Annotator::addObligation(const FileObligation &O) {
-  if (O.status() == Status::Covered || !llvm::is_contained(Metrics, O.Of) ||
-      isImplied(O))
+  if (O.status() == Status::Covered || !llvm::is_contained(Metrics, O.Of))
+    return;
+  if (O.Waived)
+    return addWaiver(O);
+  if (isImplied(O))
     return;
   Position At = gapRange(*O.Function, O).begin();
   std::string Gap = describeGap(*O.Function, O);
@@ -118,6 +144,14 @@ void Annotator::addObligation(const FileObligation &O) {
 
 void Annotator::addDecisions(const FunctionResult &F) {
   for (const DecisionResult &D : F.Decisions) {
+    auto HasTerm = [&](Status S) {
+      return llvm::any_of(D.Terms, [&](ItemIndex Term) {
+        return Terms.lookup(&F.Items[Term]) == S;
+      });
+    };
+    if (!Options.IsDetailed && !HasTerm(Status::Uncovered) &&
+        (HasTerm(Status::Excluded) || HasTerm(Status::Justified)))
+      continue;
     const ItemResult &Root = F.Items[D.Root];
     // Remarks tell all about one term, unless its values lie in different
     // forms.
@@ -151,10 +185,16 @@ Annotator::Annotator(const Results &R, const FileResult &File,
     }
   }
 
+  for (const FileObligation &O : File.Obligations)
+    if (O.Of == Metric::Branch && O.status() == Status::Excluded)
+      ExcludedBranches.insert(&O.item());
+
   llvm::SetVector<const FunctionResult *> Functions;
   for (const FileObligation &O : File.Obligations) {
     addObligation(O);
     Functions.insert(O.Function);
+    if (O.Of == Metric::MCDC)
+      Terms[&O.item()] = O.status();
   }
   if (llvm::is_contained(Metrics, Metric::MCDC) ||
       llvm::is_contained(Metrics, Metric::Term))
@@ -218,7 +258,7 @@ void Annotator::write(raw_ostream &OS) const {
     for (const auto &[Column, R] : Line.Remarks)
       writeRemark(OS << Margin, Text, Column, R);
     for (auto [F, D] : Line.Decisions)
-      writeDecisionTable(OS, Margin + "  ", *F, *D);
+      writeDecisionTable(OS, Margin + "  ", *F, *D, Terms);
   }
 
   OS << '\n';

@@ -21,6 +21,7 @@ gbt_add_library(Report
     Terminal.cpp
     Text.cpp
     Verdict.cpp
+    Waivers.cpp
     Wording.cpp
     XML.cpp
   USES gbtCoverage pugixml::pugixml)

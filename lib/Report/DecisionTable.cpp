@@ -52,7 +52,7 @@ std::string formula(const DecisionResult &D) {
 
 static void writeTerms(raw_ostream &OS, StringRef Margin,
                        const FunctionResult &F, const DecisionResult &D,
-                       const DecisionTree &Tree) {
+                       const DecisionTree &Tree, const TermStatuses &Terms) {
   std::vector<std::string> Texts;
   size_t TextWidth = 0;
   for (ItemIndex Term : D.Terms) {
@@ -69,6 +69,9 @@ static void writeTerms(raw_ostream &OS, StringRef Margin,
                    llvm::formatv("independent by vectors {0} and {1}",
                                  std::min(Pair->first, Pair->second) + 1,
                                  std::max(Pair->first, Pair->second) + 1));
+    else if (Status S = Terms.lookup(&F.Items[D.Terms[Index]]);
+             S == Status::Excluded || S == Status::Justified)
+      OS << name(S);
     else if (std::optional<bool> Value = Term.constant())
       OS << (*Value ? "constant: true" : "constant: false");
     else if (!Tree.canBeIndependent(Index))
@@ -118,10 +121,11 @@ static void writeVectors(raw_ostream &OS, StringRef Margin,
 }
 
 void writeDecisionTable(raw_ostream &OS, StringRef Margin,
-                        const FunctionResult &F, const DecisionResult &D) {
+                        const FunctionResult &F, const DecisionResult &D,
+                        const TermStatuses &Terms) {
   const DecisionTree Tree = D.tree();
   OS << Margin << "decision " << formula(D) << '\n';
-  writeTerms(OS, Margin, F, D, Tree);
+  writeTerms(OS, Margin, F, D, Tree, Terms);
   writeVectors(OS, Margin, D, Tree);
 }
 

@@ -4,6 +4,7 @@
 #define GBT_LIB_REPORT_DECISIONTABLE_H
 
 #include "gbt/Coverage/FunctionResult.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace gbt {
 
@@ -13,6 +14,9 @@ std::string termLabel(size_t Index);
 std::string formula(const DecisionResult &D);
 /// T, F, or - for a term that was skipped.
 char valueLetter(std::optional<bool> Value);
+
+/// The status of each term under MC/DC.
+using TermStatuses = llvm::DenseMap<const ItemResult *, Status>;
 
 /// Writes the terms of \p D, the vectors seen and those that MC/DC still needs,
 /// with \p Margin before each line:
@@ -25,7 +29,8 @@ char valueLetter(std::optional<bool> Value);
 ///           2  T* F* T           1
 ///     missing  T  T  F
 void writeDecisionTable(raw_ostream &OS, StringRef Margin,
-                        const FunctionResult &F, const DecisionResult &D);
+                        const FunctionResult &F, const DecisionResult &D,
+                        const TermStatuses &Terms);
 
 } // namespace gbt
 

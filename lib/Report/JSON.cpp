@@ -3,6 +3,7 @@
 // Writes the report that docs/json.md describes.
 
 #include "llvm/Support/JSON.h"
+#include "Waivers.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/ADT/Sequence.h"
@@ -51,6 +52,7 @@ private:
 
   void writePosition(Position At);
   void writeFigures(const Totals &Figures);
+  void writeWaiver(const ListedWaiver &W);
   void writeFunction(const FileFunction &F);
   void writeItem(const FunctionResult &F, const ItemResult &I);
   void writeObligation(const ObligationResult &O);
@@ -60,6 +62,7 @@ private:
   json::OStream J;
   std::vector<Metric> Metrics;
   bool IsDetailed;
+  llvm::DenseMap<const Waiver *, size_t> WaiverIndices;
 };
 
 } // namespace
@@ -78,10 +81,33 @@ void Writer::writeFigures(const Totals &Figures) {
       });
     }
   });
-  J.attributeObject("constant", [&] {
-    for (Metric M : Metrics)
-      if (Figures[M].Constant)
-        J.attribute(name(M), Figures[M].Constant);
+  for (const Aside &A : llvm::reverse(Asides)) {
+    J.attributeObject(A.Name, [&] {
+      for (Metric M : Metrics)
+        if (uint64_t Count = Figures[M].*A.Count)
+          J.attribute(name(M), Count);
+    });
+  }
+}
+
+void Writer::writeWaiver(const ListedWaiver &W) {
+  J.attribute("kind", name(W.Is));
+  J.attribute("status", name(W.Flagged));
+  J.attribute("reason", text(W.Reason));
+  if (!W.Path.empty()) {
+    J.attribute("path", text(W.Path));
+    writePosition(W.At);
+  }
+  if (W.Code.File) {
+    J.attributeObject("code", [&] {
+      J.attribute("path", text(W.Code.File->name().Path));
+      writePosition(W.Code.begin());
+    });
+    J.attribute("never", name(W.Never));
+  }
+  J.attributeObject("obligations", [&] {
+    for (auto [Of, Count] : W.Reach)
+      J.attribute(name(Of), Count);
   });
 }
 
@@ -116,6 +142,8 @@ void Writer::writeObligation(const ObligationResult &O) {
   J.attribute("wants", name(O.Wants));
   J.attribute("count", O.Count);
   J.attribute("status", name(O.status()));
+  if (O.Waived)
+    J.attribute("waiver", WaiverIndices[O.Waived]);
 }
 
 void Writer::writeVector(const DecisionTree &Tree, const Vector &V) {
@@ -166,6 +194,8 @@ void Writer::writeFunction(const FileFunction &Listed) {
 }
 
 void Writer::writeReport(const Results &R) {
+  for (auto [Index, W] : llvm::enumerate(R.Waivers))
+    WaiverIndices[W.get()] = Index;
   J.objectBegin();
   J.attribute("version", SchemaVersion);
   writeFigures(R.Figures);
@@ -192,6 +222,8 @@ void Writer::writeReport(const Results &R) {
       writePosition(C.At);
     J.attribute("message", text(C.Message));
   });
+  objects("waivers", listWaivers(R, Metrics),
+          [&](const ListedWaiver &W) { writeWaiver(W); });
   J.attribute("root", text(R.Units.Root));
   names("configs", R.Configs);
   names("tests", R.Tests);

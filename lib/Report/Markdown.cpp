@@ -3,8 +3,10 @@
 // Writes a summary for a pull request, in GitHub's and GitLab's Markdown: the
 // totals, and folded lists that are short enough for a comment.
 
+#include "Waivers.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace gbt {
 
@@ -70,15 +72,31 @@ private:
 
 static void writeTotals(raw_ostream &OS, const Totals &Figures,
                         ArrayRef<Metric> Metrics) {
-  if (llvm::none_of(Metrics, [&](Metric M) { return Figures[M].Total; })) {
+  if (llvm::none_of(Metrics, [&](Metric M) {
+        return Figures[M].Total || Figures[M].Excluded;
+      })) {
     OS << "There is nothing to cover.\n";
     return;
   }
-  OS << "| Metric | Covered | Total | Percent |\n|:--|--:|--:|--:|\n";
-  for (Metric M : Metrics)
-    if (const Tally &T = Figures[M]; T.Total)
-      OS << "| " << name(M) << " | " << T.Covered << " | " << T.Total << " | "
-         << percent(T) << " |\n";
+  SmallVector<Aside> Waived = asidesOf(Figures, Metrics);
+  llvm::erase_if(Waived, [](Aside A) { return A.Count == &Tally::Constant; });
+  std::string Alignment = "|:--|--:|--:|--:|";
+  OS << "| Metric | Covered | Total | Percent |";
+  for (const Aside &A : Waived) {
+    OS << ' ' << llvm::toUpper(A.Name.front()) << A.Name.drop_front() << " |";
+    Alignment += "--:|";
+  }
+  OS << '\n' << Alignment << '\n';
+  for (Metric M : Metrics) {
+    const Tally &T = Figures[M];
+    if (!T.Total && !T.Excluded)
+      continue;
+    OS << "| " << name(M) << " | " << T.Covered << " | " << T.Total << " | "
+       << percent(T) << " |";
+    for (const Aside &A : Waived)
+      OS << ' ' << T.*A.Count << " |";
+    OS << '\n';
+  }
 }
 
 static void writeFiles(raw_ostream &OS, const Results &R,
@@ -87,7 +105,8 @@ static void writeFiles(raw_ostream &OS, const Results &R,
   for (const FileResult &File : R.Files) {
     uint64_t Gaps = 0;
     for (Metric M : Columns)
-      Gaps += File.Figures[M].Total - File.Figures[M].Covered;
+      Gaps += File.Figures[M].Total - File.Figures[M].Covered -
+              File.Figures[M].Justified;
     ByGaps.emplace_back(Gaps, &File);
   }
   llvm::sort(ByGaps, [](auto A, auto B) {
@@ -152,14 +171,23 @@ void writeMarkdown(raw_ostream &OS, const Results &R,
   writeFiles(OS, R, Columns);
   writeGaps(OS, R, Columns);
 
-  ShortList Unmeasured(RoomForList / 4), NoCode(RoomForList / 8), Caveats;
+  ShortList Justified(RoomForList / 4), Flags(RoomForList / 8);
+  for (const ListedWaiver &W : listWaivers(R, Options.defaultAndChosen()))
+    if (W.isJustification() && !W.Reach.empty())
+      Justified.add([&] { return "- " + code(W.claimText()); });
+  ShortList Unmeasured(RoomForList / 4), NoCode(RoomForList / 8),
+      Caveats(RoomForList / 2);
   for (const BareFile &File : R.BareFiles)
     if (File.Is == BareFile::Kind::NoCode)
       NoCode.add([&] { return "- " + code(File.Name->Path); });
-  for (const Caveat &C : R.Caveats)
-    (C.Is == Caveat::Kind::Unmeasured ? Unmeasured : Caveats).add([&] {
+  for (const Caveat &C : R.Caveats) {
+    ShortList &Lacks = C.Is == Caveat::Kind::Unmeasured ? Unmeasured : Caveats;
+    (isFlag(C) ? Flags : Lacks).add([&] {
       return "- " + code(location(C) + ": " + C.Message);
     });
+  }
+  Justified.writeFolded(OS, "Justified, and not covered");
+  Flags.writeFolded(OS, "These waivers have no effect");
   Unmeasured.writeFolded(OS, "Sources that are not measured");
   NoCode.writeFolded(OS, "Sources without code");
   Caveats.writeFolded(OS, "These figures are incomplete");

@@ -2,6 +2,8 @@
 
 #include "Terminal.h"
 #include "gbt/Report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace gbt {
@@ -33,16 +35,23 @@ void writePercent(raw_ostream &OS, const Tally &T, size_t Width) {
 void writeTotals(raw_ostream &OS, const Totals &Figures,
                  ArrayRef<Metric> Metrics) {
   const char *Counts = "{0,-12} {1,8} {2,8}";
-  bool HasConstant =
-      llvm::any_of(Metrics, [&](Metric M) { return Figures[M].Constant; });
-  OS << llvm::formatv(Counts, "metric", "covered", "total") << "  percent"
-     << (HasConstant ? "  constant\n" : "\n");
+  const SmallVector<Aside> Shown = asidesOf(Figures, Metrics);
+  OS << llvm::formatv(Counts, "metric", "covered", "total") << "  percent";
+  for (const Aside &A : Shown)
+    OS << "  " << A.Name;
+  OS << '\n';
   for (Metric M : Metrics) {
     const Tally &T = Figures[M];
     OS << llvm::formatv(Counts, name(M), T.Covered, T.Total);
     writePercent(OS, T, 9);
-    if (T.Constant)
-      OS << llvm::formatv("{0,10}", T.Constant);
+    // A zero is left blank, and no line ends in blanks.
+    size_t Room = 0;
+    for (const Aside &A : Shown) {
+      Room += A.Name.size() + 2;
+      if (T.*A.Count)
+        OS << llvm::right_justify(llvm::utostr(T.*A.Count),
+                                  std::exchange(Room, 0));
+    }
     OS << '\n';
   }
 }

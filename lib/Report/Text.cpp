@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Terminal.h"
+#include "Waivers.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/Support/Format.h"
@@ -98,10 +99,20 @@ void writeText(raw_ostream &OS, const Results &R,
   writeTotals(OS, R.Figures, Options.defaultAndChosen());
   writeFilesWithoutCode(OS, R);
 
-  StringRef Heading = "\nThese figures are incomplete:\n";
+  StringRef Heading = "\nJustified, and not covered:\n";
+  for (const ListedWaiver &W : listWaivers(R, Options.defaultAndChosen()))
+    if (W.isJustification() && !W.Reach.empty())
+      OS << std::exchange(Heading, "") << W.claimText() << '\n';
+
+  Heading = "\nThese waivers have no effect:\n";
+  for (const Caveat &C : llvm::make_filter_range(R.Caveats, isFlag))
+    OS << std::exchange(Heading, "") << location(C) << ": "
+       << printable(C.Message) << '\n';
+
+  Heading = "\nThese figures are incomplete:\n";
   for (const Caveat &C : R.Caveats)
     // What a change costs the figures has a caveat of its own.
-    if (C.Is != Caveat::Kind::Changed)
+    if (C.Is != Caveat::Kind::Changed && !isFlag(C))
       OS << std::exchange(Heading, "") << location(C) << ": "
          << printable(C.Message) << '\n';
 }

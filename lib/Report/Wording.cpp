@@ -16,6 +16,12 @@ std::string percent(const Tally &T) {
   return llvm::utostr(Tenths / 10) + '.' + llvm::utostr(Tenths % 10) + '%';
 }
 
+SmallVector<Aside> asidesOf(const Totals &Figures, ArrayRef<Metric> Metrics) {
+  return llvm::to_vector(llvm::make_filter_range(Asides, [&](const Aside &A) {
+    return llvm::any_of(Metrics, [&](Metric M) { return Figures[M].*A.Count; });
+  }));
+}
+
 std::string counted(uint64_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
@@ -147,6 +153,11 @@ std::string describeGap(const FunctionResult &F, const ObligationResult &O) {
     return "the loop never runs more than once";
   }
   llvm_unreachable("unknown event");
+}
+
+std::string describeWaiver(const Waiver &W) {
+  return (W.isJustification() ? "justified: " : "excluded by ") +
+         printable(W.Reason);
 }
 
 } // namespace gbt

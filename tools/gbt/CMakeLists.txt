@@ -3,6 +3,7 @@ gbt_add_tool(gbt
     CheckCommand.cpp
     Command.cpp
     ImportCommand.cpp
+    JustifyCommand.cpp
     Main.cpp
     MergeCommand.cpp
     ModelCommand.cpp

@@ -38,10 +38,12 @@ Expected<Settings> SourceFlags::settings() const {
 }
 
 /// Puts the values of \p Flag, if it was given, in place of those of \p Key.
-static bool replaceKey(const cl::list<std::string> &Flag,
-                       std::vector<std::string> &Key) {
+template <typename T>
+static bool replaceKey(const cl::list<std::string> &Flag, std::vector<T> &Key) {
   if (!Flag.empty())
-    Key.assign(Flag.begin(), Flag.end());
+    Key.clear();
+  for (const std::string &Value : Flag)
+    Key.push_back({Value});
   return !Flag.empty();
 }
 
@@ -56,6 +58,11 @@ Expected<Settings> ResultFlags::settings() const {
     Chosen.ExcludesFolder = ".";
   replaceKey(Tests, Chosen.Tests);
   replaceKey(Configs, Chosen.Configs);
+  replaceKey(Macros, Chosen.Waivers.Macros);
+  replaceKey(Functions, Chosen.Waivers.Functions);
+  Chosen.Waivers.IgnoresAll = NoWaivers;
+  if (NoMarkers.getNumOccurrences())
+    Chosen.Waivers.IgnoresMarkers = NoMarkers;
   return S;
 }
 
@@ -101,7 +108,8 @@ Expected<std::vector<Metric>> parseMetrics(ArrayRef<std::string> Names) {
 
 void printRemainingCaveats(const Results &R) {
   for (const Caveat &C : R.Caveats) {
-    if (C.Is == Caveat::Kind::LeftOut || C.Is == Caveat::Kind::Uninstrumented)
+    if (C.Is == Caveat::Kind::LeftOut || C.Is == Caveat::Kind::Uninstrumented ||
+        C.Is == Caveat::Kind::Marker || C.Is == Caveat::Kind::Justification)
       printWarning(printable(C.Message), location(C));
     else if (C.At.Line)
       printNote(printable(C.Message), location(C));

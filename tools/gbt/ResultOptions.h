@@ -59,6 +59,18 @@ private:
   cl::list<std::string> Configs{
       "config", cl::value_desc("NAME"),
       cl::desc("Use only the builds of this configuration")};
+  cl::list<std::string> Macros{
+      "exclude-macro", cl::value_desc("GLOB"),
+      cl::desc("Leave out the code in the expansions of matching macros")};
+  cl::list<std::string> Functions{
+      "exclude-function", cl::value_desc("GLOB"),
+      cl::desc("Leave out the functions with a matching qualified name")};
+  cl::opt<bool> NoMarkers{"no-markers",
+                          cl::desc("Ignore LCOV_EXCL_LINE and its like")};
+  cl::opt<bool> NoWaivers{
+      "no-waivers",
+      cl::desc("Ignore all markers, justifications, and excluded macros and "
+               "functions")};
 };
 
 /// \p Given, or else the paths of the settings, or else the current folder.

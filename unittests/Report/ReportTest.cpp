@@ -107,9 +107,10 @@ TEST(Audit, ListsWaiversWithWhatTheyStandFor) {
   llvm::raw_string_ostream OS(Text);
   writeAudit(OS, R, {});
   auto [Justifications, Exclusions] = StringRef(Text).split("<h2>Exclusions");
-  EXPECT_THAT(Justifications.str(),
-              HasSubstr("<td>a.c:2:1</td><td></td><td>a &lt;guard&gt;</td>"
-                        "<td>1 statement</td>"));
+  EXPECT_THAT(
+      Justifications.str(),
+      HasSubstr("<td>a.c:2:1</td><td></td><td></td><td>a &lt;guard&gt;</td>"
+                "<td>1 statement</td>"));
   EXPECT_THAT(Justifications.str(),
               HasSubstr("<td>old</td><td>none: flagged as stale</td>"));
   EXPECT_THAT(Exclusions.str(),

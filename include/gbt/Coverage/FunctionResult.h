@@ -22,6 +22,7 @@ namespace gbt {
 struct ItemResult {
   /// The item in the first build that has it, for its kind, role and text.
   const Item *Model = nullptr;
+  const MatchedUnit *Unit = nullptr;
   /// It precedes this item.
   ItemIndex Parent = NoItem;
   ItemIndex Target = NoItem;

@@ -57,6 +57,7 @@ enum class Event : uint8_t {
 };
 
 StringRef name(Event E);
+Expected<Event> parseEvent(StringRef Name);
 
 struct Obligation {
   Metric Of = Metric::Function;

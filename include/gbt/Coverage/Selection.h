@@ -6,6 +6,7 @@
 #define GBT_COVERAGE_SELECTION_H
 
 #include "gbt/Coverage/Sources.h"
+#include "gbt/Coverage/WaiverOptions.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Regex.h"
@@ -26,6 +27,7 @@ struct Selection {
   /// Names or globs. An empty list selects all.
   std::vector<std::string> Tests;
   std::vector<std::string> Configs;
+  WaiverOptions Waivers;
 };
 
 /// Fails if \p Pattern is no regular expression. \p Option is for the message.

@@ -29,6 +29,8 @@ struct Settings {
 
   /// \p Written, a path in the file, made absolute.
   std::string resolve(StringRef Written) const;
+  /// The path that the file would give for \p Source.
+  std::string relative(const FileName &Source) const;
 };
 
 /// The .gbt.yaml in \p Folder or the nearest folder above it; empty if none.

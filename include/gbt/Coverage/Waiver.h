@@ -9,6 +9,7 @@
 #ifndef GBT_COVERAGE_WAIVER_H
 #define GBT_COVERAGE_WAIVER_H
 
+#include "gbt/Coverage/Metrics.h"
 #include "gbt/Coverage/SourceFile.h"
 
 namespace gbt {
@@ -20,10 +21,12 @@ struct Waiver {
   /// and has a caveat that says why.
   enum class Flag : uint8_t {
     None,
-    /// Its code is gone, or has nothing to justify.
+    /// Its code is gone, or cannot be told from other code.
     Stale,
     /// The tests did what it says that they cannot do.
     Ran,
+    /// It is malformed, or has no reason.
+    Refused,
   };
 
   Kind Is = Kind::Marker;
@@ -33,8 +36,10 @@ struct Waiver {
   /// Where it is written: in a source, in .gbt.yaml, or (empty) in a flag.
   std::string Path;
   Position At;
-  /// The code of a justification, if that was found.
+  /// The code of a justification, if that was found, and what is said never to
+  /// happen to it.
   Range Code;
+  Event Never = Event::Started;
   Flag Flagged = Flag::None;
 
   bool isJustification() const { return Is == Kind::Justification; }

@@ -13,6 +13,18 @@ namespace gbt {
 /// As in "62.8%", or "-" for 0/0. Only all is 100.0%, and only none is 0.0%.
 std::string percent(const Tally &T);
 
+/// A count that stands beside the covered obligations and the total.
+struct Aside {
+  StringRef Name;
+  uint64_t Tally::*Count;
+};
+constexpr Aside Asides[] = {{"justified", &Tally::Justified},
+                            {"excluded", &Tally::Excluded},
+                            {"constant", &Tally::Constant}};
+
+/// Those that are not zero for all of \p Metrics.
+SmallVector<Aside> asidesOf(const Totals &Figures, ArrayRef<Metric> Metrics);
+
 /// As in "1 file" and "2 files".
 std::string counted(uint64_t Count, StringRef Noun);
 
@@ -38,6 +50,9 @@ const Range &gapRange(const FunctionResult &F, const ObligationResult &O);
 
 /// What has not happened, as in "'n > 0' is never false".
 std::string describeGap(const FunctionResult &F, const ObligationResult &O);
+
+/// As in "justified: REASON" and "excluded by macro 'assert'".
+std::string describeWaiver(const Waiver &W);
 
 } // namespace gbt
 

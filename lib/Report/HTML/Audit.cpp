@@ -4,6 +4,7 @@
 // Writes the audit report: one page without scripts, made for printing.
 
 #include "../DecisionTable.h"
+#include "../Waivers.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Version.h"
@@ -177,32 +178,26 @@ static void writeUnits(raw_ostream &OS, const Results &R,
     S.row(Row);
 }
 
-static void writeWaivers(raw_ostream &OS, const Results &R,
-                         ArrayRef<Metric> Metrics, bool AreJustifications) {
-  // For each waiver, how many obligations of each metric it stands for.
-  llvm::DenseMap<const Waiver *, std::map<Metric, uint64_t>> Reach;
-  for (const FileResult &File : R.Files)
-    for (const FileObligation &O : File.Obligations)
-      if (O.Waived && llvm::is_contained(Metrics, O.Of))
-        ++Reach[O.Waived][O.Of];
+static void writeJustifications(raw_ostream &OS,
+                                ArrayRef<ListedWaiver> Waivers) {
+  Section S(OS, "justifications", "Justifications",
+            {"Written at", "Code", "Never", "Reason", "Obligations"});
+  for (const ListedWaiver &W : Waivers)
+    if (W.isJustification())
+      S.row({W.origin(),
+             W.Code.File ? location(W.Code) + ": " + W.Code.text(60) : "",
+             W.Code.File ? name(W.Never).str() : "", W.Reason,
+             W.Flagged == Waiver::Flag::None
+                 ? W.reachText()
+                 : "none: flagged as " + name(W.Flagged).str()});
+}
 
-  Section S(OS, AreJustifications ? "justifications" : "exclusions",
-            AreJustifications ? "Justifications" : "Exclusions",
-            {"Written at", "Code", "Reason", "Obligations"});
-  for (const std::unique_ptr<Waiver> &W : R.Waivers) {
-    if (W->isJustification() != AreJustifications)
-      continue;
-    SmallVector<std::string> Counts;
-    for (auto [Of, Count] : Reach[W.get()])
-      Counts.push_back(utostr(Count) + " " + name(Of).str());
-    S.row({W->Path.empty() ? "command line"
-                           : location(Caveat{.Path = W->Path, .At = W->At}),
-           W->Code.File ? location(W->Code) + ": " + W->Code.text(60) : "",
-           W->Reason,
-           W->Flagged == Waiver::Flag::None
-               ? llvm::join(Counts, ", ")
-               : "none: flagged as " + name(W->Flagged).str()});
-  }
+static void writeExclusions(raw_ostream &OS, ArrayRef<ListedWaiver> Waivers) {
+  Section S(OS, "exclusions", "Exclusions",
+            {"Written at", "Exclusion", "Obligations"});
+  for (const ListedWaiver &W : Waivers)
+    if (!W.isJustification())
+      S.row({W.origin(), W.Reason, W.reachText()});
 }
 
 static void writeGaps(raw_ostream &OS, const Results &R,
@@ -290,8 +285,9 @@ void writeAudit(raw_ostream &OS, const Results &R,
   writeCaveats(OS, R);
   writeSources(OS, R);
   writeUnits(OS, R, Options.Commands);
-  writeWaivers(OS, R, Metrics, /*AreJustifications=*/true);
-  writeWaivers(OS, R, Metrics, /*AreJustifications=*/false);
+  const std::vector<ListedWaiver> Waivers = listWaivers(R, Metrics);
+  writeJustifications(OS, Waivers);
+  writeExclusions(OS, Waivers);
   writeGaps(OS, R, Metrics);
   writePairs(OS, R);
   OS << "<footer>End of the report.</footer>\n</html>\n";

@@ -143,14 +143,21 @@ function tiles(metrics, figures, choose) {
   return element('div.tiles', buttons);
 }
 
-function caveatList(caveats) {
+function foldedNotes(title, caveats) {
   const entries = caveats.map(({path, line, message}) => element(
     'li', element('code', decode(path) + (line ? `:${line}` : '')), ' ',
     decode(message)));
   return caveats.length > 0 && element(
     'details.caveats', caveats.length <= 3 && {open: ''},
-    element(
-      'summary',
-      `These figures are incomplete: ${counted(caveats.length, 'note')}`),
+    element('summary', `${title}: ${counted(caveats.length, 'note')}`),
     element('ul', entries));
+}
+
+function caveatList(caveats) {
+  return [
+    foldedNotes('These figures are incomplete',
+                caveats.filter(({isFlag}) => !isFlag)),
+    foldedNotes('These waivers have no effect',
+                caveats.filter(({isFlag}) => isFlag)),
+  ];
 }

@@ -13,6 +13,7 @@
 
 #include "Data.h"
 #include "../DecisionTable.h"
+#include "../Waivers.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Version.h"
 #include "llvm/ADT/MapVector.h"
@@ -125,7 +126,8 @@ void writeIndexData(raw_ostream &OS, const Results &R,
   writeList(OS << ",\ncaveats:", R.Caveats, [&](const Caveat &C) {
     writeString(OS << "\n{path:", C.Path);
     writeString(OS << ",line:" << C.At.Line << ",message:", C.Message);
-    OS << ",isOmission:" << (C.Is == Caveat::Kind::Omitted) << '}';
+    OS << ",isOmission:" << (C.Is == Caveat::Kind::Omitted)
+       << ",isFlag:" << isFlag(C) << '}';
   });
   OS << "});\n";
 }
@@ -179,8 +181,7 @@ static bool goesWithoutSaying(const FileObligation &O) {
 size_t FileWriter::noteOf(const FileObligation &O) {
   std::string Note;
   if (O.Waived)
-    Note = (O.Waived->isJustification() ? "justified: " : "excluded by ") +
-           O.Waived->Reason;
+    Note = describeWaiver(*O.Waived);
   else if (O.status() == Status::Covered || goesWithoutSaying(O))
     return 0;
   else

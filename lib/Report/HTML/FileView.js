@@ -25,7 +25,8 @@ class FileView {
       'button', {type: 'button', click: () => this.press(key)}, label, ' ',
       element('kbd', key));
     this.node = element(
-      'div.file-view', this.tiles, caveatList(caveats.filter((c) => !c.line)),
+      'div.file-view', this.tiles,
+      caveatList(caveats.filter((c) => !c.line || c.isFlag)),
       element('div.toolbar', button('Next gap', 'n'), button('Previous', 'p'),
               this.status, element('span.legend', Object.keys(STATES).map(
                 (state) => element('span', mark(state), STATES[state].label)))),

@@ -68,7 +68,12 @@ function vectorRow(label, values, count) {
 function decisionCard(file, {formula, terms, vectors, pairs, missing}) {
   const seen =
     vectors.map(([values, count], at) => vectorRow(`${at + 1}`, values, count));
-  const wanted = missing.map(
+  // Nobody needs to look for vectors whose terms are all set apart.
+  const isOpen = terms.some(({obligations}) => obligations.some(
+    ({metric, state}) => metric === 'mcdc' && state === 'uncovered'));
+  const isWaived = terms.some(({obligations}) => obligations.some(
+    ({state}) => state === 'justified' || state === 'excluded'));
+  const wanted = (isWaived && !isOpen ? [] : missing).map(
     (values) => vectorRow([mark('uncovered'), ' missing'], values, 0));
   const showPair = (term) => seen.forEach((row, at) => {
     row.classList.toggle('paired', pairs[term].includes(at));

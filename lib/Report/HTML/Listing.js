@@ -206,7 +206,7 @@ class Listing {
       element('span.count', count !== undefined && compact(count)),
       state ? mark(state) : element('span.mark'), code,
       element('span.notes', badges(this.file, line),
-              caveat && element('span.note', decode(caveat.message))));
+              caveat && element('span.note', ' ', decode(caveat.message))));
   }
 
   // Line 0 is none.

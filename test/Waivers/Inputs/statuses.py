@@ -1,0 +1,56 @@
+"""usage: gbt report --format json --items | statuses.py METRIC,... SOURCE...
+
+Checks what is not covered of these metrics against the comments in each SOURCE:
+
+    abort(); // LCOV_EXCL_LINE => excluded statement block; open branch*2
+
+An obligation belongs to the line where its item starts. `flagged` stands for a
+caveat. A line without an arrow must have neither.
+"""
+
+import json
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+Findings = Counter[tuple[str, int, str]]
+
+
+def reported(metrics: list[str]) -> Findings:
+    report = json.load(sys.stdin)
+    found: Findings = Counter()
+    for caveat in report["caveats"]:
+        found[caveat["path"], caveat.get("line", 0), "flagged"] += 1
+    for file in report["files"]:
+        for function in file["functions"]:
+            for each in function["obligations"]:
+                status = each["status"].replace("uncovered", "open")
+                if each["metric"] in metrics and status not in ("covered", "constant"):
+                    line = function["items"][each["item"]]["line"]
+                    found[file["path"], line, f"{status} {each['metric']}"] += 1
+    return found
+
+
+def expected(paths: list[str]) -> Findings:
+    found: Findings = Counter()
+    for path in paths:
+        for number, line in enumerate(Path(path).read_bytes().splitlines(), 1):
+            for clauses in re.findall(r" => (.*?)(?: \*/|$)", line.decode("latin-1")):
+                for status, *words in map(str.split, clauses.split(";")):
+                    for name, _, times in (w.partition("*") for w in words or [""]):
+                        found[path, number, f"{status} {name}".strip()] += int(times or 1)
+    return found
+
+
+def main() -> None:
+    have, want = reported(sys.argv[1].split(",")), expected(sys.argv[2:])
+    faults = [
+        f"{key[0]}:{key[1]}: error: {key[2]}: expected {want[key]}, found {have[key]}"
+        for key in sorted(have | want)
+        if have[key] != want[key]
+    ]
+    sys.exit("\n".join(faults) or None)
+
+
+main()
