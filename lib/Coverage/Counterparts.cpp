@@ -87,6 +87,42 @@ static void matchItems(const Outline &Old, const Outline &New,
     Open = matchBy(Keys, Old, New, Open, Found);
 }
 
+static std::set<uint64_t> statementsOf(const Outline &O) {
+  std::set<uint64_t> Statements;
+  for (auto [I, Text] : llvm::zip_equal(O.Function->Items, O.Texts))
+    if (isStatement(I.Model->Kind))
+      Statements.insert(Text);
+  return Statements;
+}
+
+/// Pairs the functions that were renamed and edited, and keep half of their
+/// statements.
+static void matchLeftovers(ArrayRef<Outline> Old, ArrayRef<Outline> New,
+                           std::set<const Outline *> &Paired,
+                           llvm::DenseMap<ItemOf, ItemOf> &Found) {
+  // Null for a statement that several have, which tells nothing.
+  std::map<uint64_t, const Outline *> Owners;
+  for (const Outline &O : Old)
+    if (!Paired.contains(&O))
+      for (uint64_t Text : statementsOf(O))
+        if (auto [Owner, IsNew] = Owners.try_emplace(Text, &O); !IsNew)
+          Owner->second = nullptr;
+  for (const Outline &O : New) {
+    if (Paired.contains(&O))
+      continue;
+    const std::set<uint64_t> Statements = statementsOf(O);
+    std::map<const Outline *, size_t> Votes;
+    for (uint64_t Text : Statements)
+      if (auto Owner = Owners.find(Text);
+          Owner != Owners.end() && Owner->second)
+        ++Votes[Owner->second];
+    auto Best = llvm::max_element(Votes, llvm::less_second());
+    if (Best != Votes.end() && 2 * Best->second >= Statements.size() &&
+        Paired.insert(Best->first).second)
+      matchItems(*Best->first, O, Found);
+  }
+}
+
 static std::vector<Outline> outlinesOf(const Results &R) {
   std::vector<Outline> Outlines;
   Outlines.reserve(R.Functions.size());
@@ -119,6 +155,7 @@ llvm::DenseMap<ItemOf, ItemOf> findCounterparts(const Results &Before,
       Alike->second.pop_front();
     }
   }
+  matchLeftovers(Old, New, Paired, Found);
   return Found;
 }
 
