@@ -1,4 +1,4 @@
-# Finds LLVM and Clang, and offers them as the targets gbt::LLVM and gbt::Clang.
+# Finds the libraries, and offers gbt::LLVM, gbt::Clang and gbt::CaDiCaL.
 #
 # Clang's own CMake package insists on every Clang tool being installed, so its
 # one shared library is looked up beside LLVM's instead.
@@ -12,6 +12,8 @@ endif()
 find_library(GBT_CLANG_LIBRARY clang-cpp REQUIRED
              PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
 find_package(pugixml REQUIRED CONFIG)
+find_path(GBT_CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
+find_library(GBT_CADICAL_LIBRARY cadical REQUIRED)
 
 add_library(gbt::LLVM INTERFACE IMPORTED)
 target_include_directories(gbt::LLVM INTERFACE ${LLVM_INCLUDE_DIRS})
@@ -19,3 +21,7 @@ target_link_libraries(gbt::LLVM INTERFACE LLVM)
 
 add_library(gbt::Clang INTERFACE IMPORTED)
 target_link_libraries(gbt::Clang INTERFACE "${GBT_CLANG_LIBRARY}" gbt::LLVM)
+
+add_library(gbt::CaDiCaL INTERFACE IMPORTED)
+target_include_directories(gbt::CaDiCaL INTERFACE "${GBT_CADICAL_INCLUDE_DIR}")
+target_link_libraries(gbt::CaDiCaL INTERFACE "${GBT_CADICAL_LIBRARY}")

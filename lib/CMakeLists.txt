@@ -1,5 +1,6 @@
 add_subdirectory(Support)
 add_subdirectory(Conditions)
+add_subdirectory(Features)
 add_subdirectory(Model)
 add_subdirectory(Runtime)
 add_subdirectory(Frontend)

@@ -3,6 +3,7 @@ include(GoogleTest)
 
 add_subdirectory(Support)
 add_subdirectory(Conditions)
+add_subdirectory(Features)
 add_subdirectory(Model)
 add_subdirectory(Frontend)
 add_subdirectory(Instrument)

@@ -5,6 +5,8 @@
 
 namespace gbt {
 
+constexpr size_t MostChoices = 60;
+
 StringRef nearestName(StringRef Name, ArrayRef<StringRef> Known) {
   StringRef Nearest;
   unsigned Least = std::max<size_t>(2, Name.size() / 3) + 1;
@@ -23,7 +25,7 @@ Error unknownName(StringRef What, StringRef Name, ArrayRef<StringRef> Known) {
   std::string Message = ("unknown " + What + " '" + Name + "'").str();
   if (!Nearest.empty())
     Message += ("; did you mean '" + Nearest + "'?").str();
-  else if (!Known.empty())
+  else if (!Known.empty() && Known.size() <= MostChoices)
     Message += "; choose from " + llvm::join(Known, ", ");
   return llvm::createStringError(Message);
 }

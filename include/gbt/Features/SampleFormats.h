@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Writes a sample in the forms that builds take. Products are named sample-1,
+// sample-2 and so on. Macro names are identifiers and values are quoted, so no
+// name from a model can become anything but text.
+
+#ifndef GBT_FEATURES_SAMPLEFORMATS_H
+#define GBT_FEATURES_SAMPLEFORMATS_H
+
+#include "gbt/Features/ProductLine.h"
+#include "gbt/Support/Outputs.h"
+
+namespace gbt {
+
+/// Of the JSON that `gbt features` writes.
+constexpr int FeaturesFormatVersion = 1;
+
+struct WrittenSample {
+  const ProductLine &Line;
+  ArrayRef<Product> Products;
+  ArrayRef<ConfigHeader> Headers;
+};
+
+struct SampleFormat {
+  StringRef Name;
+  /// One of the two is set.
+  void (*WriteFile)(const WrittenSample &, raw_ostream &);
+  void (*WriteFolder)(const WrittenSample &, FileSink);
+  /// It sets macros with -D, which a configuration header overrides.
+  bool UsesFlags = false;
+};
+
+ArrayRef<SampleFormat> sampleFormats();
+
+std::string sampleName(size_t Product);
+
+} // namespace gbt
+
+#endif // GBT_FEATURES_SAMPLEFORMATS_H

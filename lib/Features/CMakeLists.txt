@@ -1,0 +1,25 @@
+gbt_add_library(Features
+  SOURCES
+    Analysis.cpp
+    Check.cpp
+    ConfigHeader.cpp
+    DIMACS.cpp
+    Encoder.cpp
+    FeatureIDE.cpp
+    FeatureModel.cpp
+    Formula.cpp
+    Interactions.cpp
+    Kconfig.cpp
+    Options.cpp
+    ProductLine.cpp
+    Propagator.cpp
+    Readers.cpp
+    Sample.cpp
+    SampleFormats.cpp
+    Solver.cpp
+    UVL.cpp
+    UVLLexer.cpp
+    UVLParser.cpp
+  USES gbtConditions gbt::CaDiCaL pugixml::pugixml)
+
+gbt_embed(gbtFeatures kconfig.py)

@@ -1,0 +1,5 @@
+gbt_add_unittest(Features
+  SOURCES
+    AnalysisTest.cpp
+    UVLTest.cpp
+  USES gbtFeatures)
