@@ -37,11 +37,13 @@ static void addUnitCaveats(Results &R, Selector &Select) {
     R.Caveats.insert({Kind::Changed, File.Path, {}, File.message().str()});
   for (const MatchedUnit &U : R.Units.Stale)
     for (const MatchedSource &S : U.Sources)
-      if (S.HoldsItems && S.File && IsLost(S))
+      if (S.HoldsItems && (S.File || S.HasChanged) && IsLost(S))
         R.Caveats.insert({Kind::LeftOut,
                           S.Name->Path,
                           {},
-                          "left out of the totals: all its data is stale"});
+                          S.File
+                              ? "left out of the totals: all its data is stale"
+                              : "left out of the totals: it cannot be read"});
 
   // Editing a file that could not be instrumented does not make it measured.
   for (const MatchedUnit &U :
@@ -56,7 +58,9 @@ static void addUnitCaveats(Results &R, Selector &Select) {
       Message += "; if a later build has replaced that one, run 'gbt reset'";
     R.Caveats.insert({Kind::Uninstrumented, Main.Path, {}, Message});
   }
+}
 
+void findOmissions(Results &R, Selector &Select) {
   for (const MatchedUnit &U : R.Units.Fresh) {
     for (const Omission &O : U.Recorded->Model.Omissions) {
       Range At = U.resolve(O.At);

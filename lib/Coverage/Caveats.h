@@ -7,7 +7,10 @@
 
 namespace gbt {
 
-/// Fills in \p R.Caveats, from the rest of \p R.
+/// Adds the caveats of the kind Omitted, which exclusions may then take back.
+void findOmissions(Results &R, Selector &Select);
+
+/// Fills in the other R.Caveats, from the rest of \p R.
 void findCaveats(Results &R, const Session &S, Selector &Select);
 
 } // namespace gbt

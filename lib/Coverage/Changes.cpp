@@ -7,6 +7,7 @@
 #include "Tokens.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace gbt {
@@ -214,6 +215,10 @@ static void narrowCaveats(Results &R, const FileChanges &Changes) {
       Unchanged.insert(C.Path);
   for (StringRef Path : llvm::make_first_range(Changes))
     Unchanged.erase(Path);
+  // A deleted file has no code to test.
+  for (const ChangedFile &File : R.Units.Changed)
+    if (!llvm::sys::fs::exists(R.Units.Root + "/" + File.Path))
+      Unchanged.insert(File.Path);
 
   // The other kinds cast doubt on the whole.
   static constexpr Kind Local[] = {Kind::LeftOut, Kind::Omitted,

@@ -11,8 +11,8 @@ namespace gbt {
 
 namespace {
 /// Hashes of a function's items, each less telling than the one before.
-struct Outline {
-  explicit Outline(const FunctionResult &F);
+struct Fingerprint {
+  explicit Fingerprint(const FunctionResult &F);
 
   const FunctionResult *Function;
   /// Its text, and that of what chooses it: one `return -1` among many.
@@ -27,7 +27,7 @@ struct Outline {
 struct Likeness {
   bool File, Name, Body;
 
-  uint64_t key(const Outline &O) const {
+  uint64_t key(const Fingerprint &O) const {
     const SourceFile *Source = O.Function->At.File;
     return llvm::hash_combine(File && Source ? Source->name().Path : "",
                               Name ? O.Function->Name : "", Body ? O.Body : 0);
@@ -35,7 +35,7 @@ struct Likeness {
 };
 } // namespace
 
-Outline::Outline(const FunctionResult &F) : Function(&F) {
+Fingerprint::Fingerprint(const FunctionResult &F) : Function(&F) {
   // A long expression would be hashed once for each of its levels.
   constexpr uint32_t MostTokens = 64;
   for (auto [I, Head] : llvm::zip_equal(F.Items, headsOf(F))) {
@@ -57,8 +57,8 @@ Outline::Outline(const FunctionResult &F) : Function(&F) {
 }
 
 /// Matches the items within \p Open by \p Keys, and returns what is left.
-static std::vector<Hunk> matchBy(std::vector<uint64_t> Outline::*Keys,
-                                 const Outline &Old, const Outline &New,
+static std::vector<Hunk> matchBy(std::vector<uint64_t> Fingerprint::*Keys,
+                                 const Fingerprint &Old, const Fingerprint &New,
                                  ArrayRef<Hunk> Open,
                                  llvm::DenseMap<ItemOf, ItemOf> &Found) {
   std::vector<Hunk> Left;
@@ -79,15 +79,16 @@ static std::vector<Hunk> matchBy(std::vector<uint64_t> Outline::*Keys,
   return Left;
 }
 
-static void matchItems(const Outline &Old, const Outline &New,
+static void matchItems(const Fingerprint &Old, const Fingerprint &New,
                        llvm::DenseMap<ItemOf, ItemOf> &Found) {
   std::vector<Hunk> Open = {
       {0, uint32_t(Old.Texts.size()), 0, uint32_t(New.Texts.size())}};
-  for (auto Keys : {&Outline::InContext, &Outline::Texts, &Outline::Shapes})
+  for (auto Keys :
+       {&Fingerprint::InContext, &Fingerprint::Texts, &Fingerprint::Shapes})
     Open = matchBy(Keys, Old, New, Open, Found);
 }
 
-static std::set<uint64_t> statementsOf(const Outline &O) {
+static std::set<uint64_t> statementsOf(const Fingerprint &O) {
   std::set<uint64_t> Statements;
   for (auto [I, Text] : llvm::zip_equal(O.Function->Items, O.Texts))
     if (isStatement(I.Model->Kind))
@@ -97,21 +98,21 @@ static std::set<uint64_t> statementsOf(const Outline &O) {
 
 /// Pairs the functions that were renamed and edited, and keep half of their
 /// statements.
-static void matchLeftovers(ArrayRef<Outline> Old, ArrayRef<Outline> New,
-                           std::set<const Outline *> &Paired,
+static void matchLeftovers(ArrayRef<Fingerprint> Old, ArrayRef<Fingerprint> New,
+                           std::set<const Fingerprint *> &Paired,
                            llvm::DenseMap<ItemOf, ItemOf> &Found) {
   // Null for a statement that several have, which tells nothing.
-  std::map<uint64_t, const Outline *> Owners;
-  for (const Outline &O : Old)
+  std::map<uint64_t, const Fingerprint *> Owners;
+  for (const Fingerprint &O : Old)
     if (!Paired.contains(&O))
       for (uint64_t Text : statementsOf(O))
         if (auto [Owner, IsNew] = Owners.try_emplace(Text, &O); !IsNew)
           Owner->second = nullptr;
-  for (const Outline &O : New) {
+  for (const Fingerprint &O : New) {
     if (Paired.contains(&O))
       continue;
     const std::set<uint64_t> Statements = statementsOf(O);
-    std::map<const Outline *, size_t> Votes;
+    std::map<const Fingerprint *, size_t> Votes;
     for (uint64_t Text : Statements)
       if (auto Owner = Owners.find(Text);
           Owner != Owners.end() && Owner->second)
@@ -123,12 +124,12 @@ static void matchLeftovers(ArrayRef<Outline> Old, ArrayRef<Outline> New,
   }
 }
 
-static std::vector<Outline> outlinesOf(const Results &R) {
-  std::vector<Outline> Outlines;
-  Outlines.reserve(R.Functions.size());
+static std::vector<Fingerprint> fingerprintsOf(const Results &R) {
+  std::vector<Fingerprint> Prints;
+  Prints.reserve(R.Functions.size());
   for (const std::unique_ptr<FunctionResult> &F : R.Functions)
-    Outlines.emplace_back(*F);
-  return Outlines;
+    Prints.emplace_back(*F);
+  return Prints;
 }
 
 llvm::DenseMap<ItemOf, ItemOf> findCounterparts(const Results &Before,
@@ -138,14 +139,15 @@ llvm::DenseMap<ItemOf, ItemOf> findCounterparts(const Results &Before,
       {true, true, true},  {true, true, false},  {false, true, true},
       {true, false, true}, {false, false, true}, {false, true, false}};
   llvm::DenseMap<ItemOf, ItemOf> Found;
-  const std::vector<Outline> Old = outlinesOf(Before), New = outlinesOf(After);
-  std::set<const Outline *> Paired;
+  const std::vector<Fingerprint> Old = fingerprintsOf(Before),
+                                 New = fingerprintsOf(After);
+  std::set<const Fingerprint *> Paired;
   for (const Likeness &Pass : Passes) {
-    std::map<uint64_t, std::deque<const Outline *>> Waiting;
-    for (const Outline &O : Old)
+    std::map<uint64_t, std::deque<const Fingerprint *>> Waiting;
+    for (const Fingerprint &O : Old)
       if (!Paired.contains(&O))
         Waiting[Pass.key(O)].push_back(&O);
-    for (const Outline &O : New) {
+    for (const Fingerprint &O : New) {
       auto Alike = Waiting.find(Pass.key(O));
       if (Paired.contains(&O) || Alike == Waiting.end() ||
           Alike->second.empty())

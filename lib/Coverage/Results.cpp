@@ -192,6 +192,7 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
   }
   sumProbes(R, *Select);
   mergeFunctions(R, *Select);
+  findOmissions(R, *Select);
   applyWaivers(R, Chosen.Waivers, *Select, Lex);
   gatherFiles(R, *Select);
   findCaveats(R, S, *Select);

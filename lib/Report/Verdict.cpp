@@ -110,7 +110,8 @@ static void writeConservation(raw_ostream &OS, const ConservationVerdict &C) {
     OS << "holds in " << counted(C.Checked, "function");
   else
     OS << "is broken in " << counted(C.Violations.size(), "equation")
-       << "; threads need mode=atomic, and a program must have ended";
+       << "; threads need mode=atomic, a program must have ended, and no "
+          "destructor or cleanup function may throw or end it";
   if (C.Skipped)
     OS << " (" << C.Skipped << " not checked: irregular flow, or mode=hit)";
   OS << '\n';
@@ -126,14 +127,15 @@ struct CaveatWords {
 
 static constexpr CaveatWords Words[] = {
     {"data file", "could not be read", "; --allow-damaged accepts that"},
-    {"source file", "changed since the build",
+    {"source file", "changed since the build, or not found",
      "; rebuild and run the tests again"},
-    {"source file", "left out for stale data",
+    {"source file", "left out as stale or unreadable",
      "; rebuild and run the tests again, or give --allow-stale",
      "; --fail-on-stale refuses that"},
     {"translation unit", "compiled without probes",
      "; --allow-uninstrumented accepts that"},
-    {"construct", "not measured"},
+    {"construct", "not measured", "; exclude, or give --allow-omitted",
+     "; --fail-on-omitted refuses that"},
     {"decision", "without recorded vectors"},
     {"source file", "not measured",
      "; build and test, exclude, or give --allow-unmeasured",

@@ -16,4 +16,10 @@
 // RUN: %exits 126 %gbt run -- ./a.c
 // RUN: %exits 2 %gbt run 2>&1 | grep 'no command'
 
+// The dashes are optional, and the commands that read data follow GBT_DIR.
+// RUN: test "$(%gbt run --test a echo --test -- b)" = '--test -- b'
+// RUN: export GBT_DIR=$PWD/other && cd sub
+// RUN: %calls main=1 -- --root ..
+// RUN: %gbt reset && %gbt run ../a.out && %calls main=1 -- --root ..
+
 int main(void) {}

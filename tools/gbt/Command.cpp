@@ -30,6 +30,24 @@ std::optional<std::vector<std::string>> CommandLine::takeTrailing() {
   return Trailing;
 }
 
+std::vector<std::string> CommandLine::takeCommand() {
+  size_t Own = 0;
+  for (; Own < Arguments.size(); ++Own) {
+    const StringRef Argument = Arguments[Own];
+    if (!Argument.starts_with("-") || Argument == "--")
+      break;
+    const cl::Option *O =
+        cl::getRegisteredOptions().lookup(Argument.ltrim('-'));
+    Own += O && O->getValueExpectedFlag() == cl::ValueRequired &&
+           Own + 1 < Arguments.size();
+  }
+  ArrayRef<const char *> Words = Arguments.drop_front(Own);
+  Arguments = Arguments.take_front(Own);
+  if (!Words.empty() && StringRef(Words.front()) == "--")
+    Words = Words.drop_front();
+  return {Words.begin(), Words.end()};
+}
+
 static std::string spell(const cl::Option &O) {
   return (O.ArgStr.size() == 1 ? "-" : "--") + O.ArgStr.str();
 }

@@ -57,6 +57,10 @@ public:
   /// it before parse(), to which `--` otherwise just ends the options.
   std::optional<std::vector<std::string>> takeTrailing();
 
+  /// Removes and returns another program's command, which follows `--` or
+  /// starts at the first word that is no option. Call it before parse().
+  std::vector<std::string> takeCommand();
+
   /// Fills in the options that have been declared. Returns a status if nothing
   /// is left to do: after --help, --version or wrong usage.
   std::optional<ExitStatus> parse();

@@ -2,21 +2,27 @@
 
 #include "ResultOptions.h"
 #include "gbt/Coverage/Changes.h"
+#include "gbt/Coverage/DataFiles.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Wording.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace gbt {
 
-Expected<Settings> SourceFlags::settings() const {
+Expected<Settings> SettingsFlags::read(StringRef Folder) const {
   const bool NamesFile = SettingsFile.getNumOccurrences() > 0;
   if (NamesFile && NoSettings)
     return llvm::createStringError(
         "give --settings or --no-settings, not both");
   const std::string Path =
-      NamesFile || NoSettings ? SettingsFile.getValue() : findSettings(Root);
-  Expected<Settings> S = Path.empty() && !NamesFile
-                             ? Settings{.Chosen = {.MayChooseRoot = true}}
-                             : readSettings(Path);
+      NamesFile || NoSettings ? SettingsFile.getValue() : findSettings(Folder);
+  if (Path.empty() && !NamesFile)
+    return Settings{.Chosen = {.MayChooseRoot = true}};
+  return readSettings(Path);
+}
+
+Expected<Settings> SourceFlags::settings() const {
+  Expected<Settings> S = File.read(Root);
   if (!S)
     return S;
 
@@ -70,7 +76,12 @@ std::vector<std::string> dataPaths(ArrayRef<std::string> Given,
                                    const Settings &S) {
   if (!Given.empty())
     return Given;
-  return S.Data.empty() ? std::vector<std::string>{"."} : S.Data;
+  if (!S.Data.empty())
+    return S.Data;
+  if (dataFolder() != DefaultDataFolder &&
+      llvm::sys::fs::is_directory(dataFolder()))
+    return {".", dataFolder()};
+  return {"."};
 }
 
 Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,

@@ -10,6 +10,19 @@
 
 namespace gbt {
 
+class SettingsFlags {
+public:
+  /// Unless the flags say otherwise, those that are found from \p Folder.
+  Expected<Settings> read(StringRef Folder) const;
+
+private:
+  cl::opt<std::string> SettingsFile{
+      "settings", cl::value_desc("FILE"),
+      cl::desc("Take defaults from FILE, not from the .gbt.yaml in or above "
+               "the current folder, or a --root")};
+  cl::opt<bool> NoSettings{"no-settings", cl::desc("Read no .gbt.yaml")};
+};
+
 /// Where the settings and the sources are.
 class SourceFlags {
 public:
@@ -17,11 +30,7 @@ public:
   Expected<Settings> settings() const;
 
 private:
-  cl::opt<std::string> SettingsFile{
-      "settings", cl::value_desc("FILE"),
-      cl::desc("Take defaults from FILE, not from the .gbt.yaml in or above "
-               "--root or else the current folder")};
-  cl::opt<bool> NoSettings{"no-settings", cl::desc("Read no .gbt.yaml")};
+  SettingsFlags File;
   cl::opt<std::string> Root{
       "root", cl::init("."), cl::value_desc("DIR"),
       cl::desc("The folder of the sources, to which their paths are made "
@@ -73,7 +82,8 @@ private:
                "functions")};
 };
 
-/// \p Given, or else the paths of the settings, or else the current folder.
+/// \p Given, or else the paths of the settings, or else the current folder
+/// and $GBT_DIR.
 std::vector<std::string> dataPaths(ArrayRef<std::string> Given,
                                    const Settings &S);
 

@@ -31,12 +31,12 @@ static ExitStatus execute(std::vector<std::string> &Words) {
 static Expected<ExitStatus> run(CommandLine &Line) {
   cl::opt<std::string> Test("test", cl::value_desc("NAME"),
                             cl::desc("Record the run under this name"));
-  std::optional<std::vector<std::string>> Words = Line.takeTrailing();
+  std::vector<std::string> Words = Line.takeCommand();
   if (std::optional<ExitStatus> Done = Line.parse())
     return *Done;
-  if (!Words || Words->empty())
+  if (Words.empty())
     return llvm::createStringError(
-        "no command to run; give it after '--', as in 'gbt run -- ./tests'");
+        "no command to run; give one, as in 'gbt run ./tests'");
 
   llvm::SmallString<128> Folder(dataFolder());
   if (std::error_code EC = llvm::sys::fs::make_absolute(Folder))
@@ -44,12 +44,12 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   ::setenv("GBT_DIR", Folder.c_str(), /*overwrite=*/1);
   if (Test.getNumOccurrences() > 0)
     ::setenv("GBT_TEST", Test.c_str(), /*overwrite=*/1);
-  return execute(*Words);
+  return execute(Words);
 }
 
 const Command RunCommand = {
     "run", "Run a command, and gather its coverage in one folder",
-    "[--test NAME] -- COMMAND [ARGUMENT...]",
+    "[--test NAME] [--] COMMAND [ARGUMENT...]",
     "Runs COMMAND with GBT_DIR set to an absolute path, so that every program\n"
     "that it starts records there, in whichever folder it runs. The path is "
     "that\n"

@@ -77,7 +77,7 @@ struct Caveat {
     Damaged,
     /// A source has changed, so data was ignored.
     Changed,
-    /// All the units that hold a source are stale.
+    /// All the units that hold a source are stale, or it cannot be read.
     LeftOut,
     /// A unit was compiled without probes.
     Uninstrumented,

@@ -27,6 +27,8 @@ struct Definition {
   SmallVector<Exclusion, 1> Marks;
 };
 
+class NameMatcher;
+
 class Excluder {
 public:
   explicit Excluder(Waiving &W) : W(W), Code(W.Code) {}
@@ -53,11 +55,15 @@ private:
                                                 StringRef Name);
   SmallVector<Exclusion, 1> marksOfMacro(Spot Use, StringRef Name);
   void excludeMacros();
-  void excludeFunctions();
+  void excludeFunctions(const NameMatcher &Named);
+  bool isExcluded(const Range &Omitted, const NameMatcher &Named);
+  void excludeOmissions(const NameMatcher &Named);
 
   Waiving &W;
   Outline &Code;
   llvm::SetVector<FunctionResult *> Touched;
+  /// The first and the last line of what markers take out entirely.
+  std::multimap<const SourceFile *, std::pair<uint32_t, uint32_t>> MarkedLines;
   /// The names of the macros that have a marker in some definition.
   llvm::DenseSet<StringRef> MarkedMacros;
   llvm::DenseMap<const SourceFile *, llvm::StringMap<std::vector<Definition>>>
@@ -257,8 +263,11 @@ std::string Excluder::applyToMissed(const SourceFile &File, const Marker &M) {
 }
 
 std::string Excluder::applyMarker(const SourceFile &File, const Marker &M) {
-  if (M.Is == Form::Line || M.Is == Form::Region)
+  if (M.Is == Form::Line || M.Is == Form::Region) {
+    if (M.Takes == Scope::Everything && !M.MustNotRun)
+      MarkedLines.insert({&File, {M.At.Line, std::max(M.At.Line, M.LastLine)}});
     return applyToLines(File, M);
+  }
   if (!Code.isCompiled(File, M.NextToken - 1) &&
       !Code.isCompiled(File, M.NextToken))
     return "";
@@ -402,20 +411,58 @@ void Excluder::excludeMacros() {
   }
 }
 
-void Excluder::excludeFunctions() {
-  const NameMatcher Named(W, W.Options.Functions, Waiver::Kind::Function);
+void Excluder::excludeFunctions(const NameMatcher &Named) {
   for (const std::unique_ptr<FunctionResult> &F : W.R.Functions)
     if (const Waiver *By = Named.match(F->Name))
       excludeFunction({F.get(), 0}, {By});
 }
 
+bool Excluder::isExcluded(const Range &Omitted, const NameMatcher &Named) {
+  // Of a whole function, the model keeps only the token of its name.
+  Range Name = Omitted;
+  while (Name.First >= 2 && Name.File->lexed().spelling(Name.First - 1) == "::")
+    Name.First -= 2;
+  if (Omitted.First == Omitted.Last && Named.match(Name.text()))
+    return true;
+
+  const uint32_t Line = Omitted.begin().Line;
+  for (auto [First, Last] : llvm::make_second_range(
+           llvm::make_range(MarkedLines.equal_range(Omitted.File))))
+    if (First <= Line && Line <= Last)
+      return true;
+  return llvm::any_of(Code.functions(*Omitted.File), [&](FunctionResult *F) {
+    if (F->Obligations.empty() ||
+        F->Obligations.front().status() != Status::Excluded)
+      return false;
+    const Range Whole = Code.wholeFunction({F, 0});
+    return Whole.File == Omitted.File && Whole.First <= Omitted.First &&
+           Omitted.Last <= Whole.Last;
+  });
+}
+
+/// What the user has excluded is not missed for lacking probes.
+void Excluder::excludeOmissions(const NameMatcher &Named) {
+  std::set<std::tuple<StringRef, uint32_t, uint32_t>> Excluded;
+  for (const MatchedUnit &U : W.R.Units.Fresh)
+    for (const Omission &O : U.Recorded->Model.Omissions)
+      if (const Range At = U.resolve(O.At); At.File && isExcluded(At, Named))
+        Excluded.emplace(At.File->name().Path, At.begin().Line,
+                         At.begin().Column);
+  std::erase_if(W.R.Caveats, [&](const Caveat &C) {
+    return C.Is == Caveat::Kind::Omitted &&
+           Excluded.contains({C.Path, C.At.Line, C.At.Column});
+  });
+}
+
 void Excluder::run() {
-  excludeFunctions();
+  const NameMatcher Functions(W, W.Options.Functions, Waiver::Kind::Function);
+  excludeFunctions(Functions);
   if (!W.Options.IgnoresMarkers)
     applyMarkers();
   excludeMacros();
   for (FunctionResult *F : Touched.getArrayRef().vec())
     excludeEmptiedBlocks(*F);
+  excludeOmissions(Functions);
 }
 
 void applyExclusions(Waiving &W) { Excluder(W).run(); }
