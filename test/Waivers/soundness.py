@@ -8,10 +8,12 @@ DEFINE: %{seed} = 0
 DEFINE: %{language} = c
 DEFINE: %{try} = rm -rf gbt-data .gbt.yaml && \
 DEFINE:   %python %s write %{seed} %{language} > a.txt && \
-DEFINE:   %clangxx -x %{language} -fplugin=%plugin -w -I%S/../Property/Inputs a.txt && \
+DEFINE:   %clangxx -x %{language} -fplugin=%plugin -w \
+DEFINE:     -I%S/../Property/Inputs a.txt && \
 DEFINE:   ./a.out 1 1 > log && %gbt justify a.txt --reason why > drafts && \
 DEFINE:   mv drafts .gbt.yaml && %items > few.json && \
-DEFINE:   ./a.out 2 3 > log && %items > more.json && %python %s compare few.json more.json
+DEFINE:   ./a.out 2 3 > log && %items > more.json && \
+DEFINE:   %python %s compare few.json more.json
 
 RUN: %{try}
 REDEFINE: %{seed} = 1
@@ -37,7 +39,8 @@ def write(seed: str, language: str) -> None:
     Interpreter(seed=1).drive(functions, calls=1)
     numbers = itertools.count()
     calls = re.compile(r"\b(flip|pick)\(\d*\)")
-    print(calls.sub(lambda m: f"((void){next(numbers)}, {m[0]})", source(functions)))
+    text = source(functions)
+    print(calls.sub(lambda m: f"((void){next(numbers)}, {m[0]})", text))
 
 
 def obligations(report: Any) -> list[Any]:

@@ -147,6 +147,12 @@ const std::string &Anchors::key(Spot S) {
   return *Known;
 }
 
+StringRef Anchors::negatedKey(Spot S, bool HasParentheses) {
+  if (!S.model().IsNegated)
+    return "";
+  return key(HasParentheses ? "!(" + heading(S) + ")" : "!" + heading(S));
+}
+
 const std::string &Anchors::skippedKey(const Range &Extent) {
   auto [Entry, IsNew] =
       SkippedKeys.try_emplace({Extent.File, Extent.First, Extent.Last});
@@ -176,14 +182,10 @@ SmallVector<Spot> Anchors::surroundings(Spot S) {
 
 SmallVector<Spot> Anchors::predecessors(Spot S) {
   SmallVector<Spot> Found;
-  for (; S; S = S.parent()) {
-    if (S.model().Is != Role::Statement)
-      continue;
-    const SmallVector<Spot> Siblings = Code.children(S.parent());
-    const Spot *Own = llvm::find(Siblings, S);
-    if (Own != Siblings.begin() && !key(Own[-1]).empty())
-      Found.push_back(Own[-1]);
-  }
+  for (; S; S = S.parent())
+    if (Spot Before = Code.previousSibling(S);
+        Before && S.model().Is == Role::Statement && !key(Before).empty())
+      Found.push_back(Before);
   return Found;
 }
 
@@ -214,11 +216,9 @@ static Event opposite(Event E) {
 SmallVector<Claim> Anchors::named(ArrayRef<Spot> Candidates, StringRef Text,
                                   Event Never) {
   const std::string &Plain = key(Text);
-  const bool MayBeNegated = Text.ltrim().starts_with('!');
   auto IsNegationOf = [&](Spot S) {
-    return MayBeNegated && S.model().IsNegated &&
-           (Plain == key("!" + heading(S)) ||
-            Plain == key("!(" + heading(S) + ")"));
+    return S.model().IsNegated &&
+           (Plain == negatedKey(S, false) || Plain == negatedKey(S, true));
   };
   SmallVector<Claim> Found;
   for (Spot S : Candidates) {
@@ -270,15 +270,34 @@ SmallVector<Claim> Anchors::find(const SourceFile &File,
   return {};
 }
 
+const Anchors::SpotsByKey &Anchors::index(const SourceFile &File,
+                                          StringRef Function) {
+  auto [Entry, IsNew] = Indices.try_emplace({&File, Function.str()});
+  SpotsByKey &Index = Entry->second;
+  if (!IsNew)
+    return Index;
+  for (FunctionResult *F : Code.functions(File)) {
+    if (F->Name != Function)
+      continue;
+    for (ItemIndex I : llvm::seq(F->Items.size())) {
+      const Spot S = {F, I};
+      if (S.at().File != &File)
+        continue;
+      if (!I)
+        Index[""].push_back(S);
+      for (StringRef Key :
+           {StringRef(key(S)), negatedKey(S, false), negatedKey(S, true)})
+        if (!Key.empty())
+          Index[Key].push_back(S);
+    }
+  }
+  return Index;
+}
+
 SmallVector<Claim> Anchors::find(const SourceFile &File, const Anchor &A,
                                  Event Never) {
-  std::vector<Spot> Candidates;
-  for (FunctionResult *F : Code.functions(File))
-    if (F->Name == A.Function)
-      for (ItemIndex I : llvm::seq(A.Code.empty() ? 1 : F->Items.size()))
-        if (F->Items[I].At.File == &File)
-          Candidates.push_back({F, I});
-
+  const SmallVector<Spot, 1> Candidates =
+      index(File, A.Function).lookup(key(A.Code));
   SmallVector<Claim> Found;
   if (!A.Code.empty())
     Found = named(Candidates, A.Code, Never);
@@ -335,13 +354,14 @@ std::optional<Anchor> Anchors::anchorFor(const Claim &C) {
   const ItemKind Kind = S.model().Kind;
   const bool SpeaksForItself = Kind >= ItemKind::If && Kind <= ItemKind::Try;
   const size_t Least = !SpeaksForItself && Around.size() > 1;
-  std::vector<std::string> Afters = {""};
-  for (Spot Before : predecessors(S))
-    Afters.push_back(heading(Before));
-  for (const std::string &After : Afters) {
-    A.After = After;
+  SmallVector<Spot> Afters = predecessors(S);
+  Afters.insert(Afters.begin(), Spot());
+  // More context than this would make an entry that no edit leaves intact.
+  constexpr size_t Most = 8;
+  for (Spot After : ArrayRef(Afters).take_front(Most)) {
+    A.After = After ? heading(After) : "";
     A.Within.clear();
-    for (size_t Depth = 0; Depth <= Around.size(); ++Depth) {
+    for (size_t Depth = 0; Depth <= std::min(Most, Around.size()); ++Depth) {
       if (Depth)
         A.Within.insert(A.Within.begin(), heading(Around[Depth - 1]));
       if (Depth >= Least && IsUnique())

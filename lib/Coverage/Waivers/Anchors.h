@@ -39,10 +39,17 @@ public:
   std::string heading(Spot S);
 
 private:
+  using SpotsByKey = llvm::DenseMap<StringRef, SmallVector<Spot, 1>>;
+
   /// Equal for texts with the same tokens.
   const std::string &key(StringRef Text);
   const std::string &key(Spot S);
+  /// Empty unless \p S is negated.
+  StringRef negatedKey(Spot S, bool HasParentheses);
   const std::string &skippedKey(const Range &Extent);
+  /// The items of the functions with this name. The empty key has the
+  /// functions themselves.
+  const SpotsByKey &index(const SourceFile &File, StringRef Function);
   /// Those with a heading, from the inside out.
   SmallVector<Spot> surroundings(Spot S);
   /// The statement before \p S, and those before the ones around it.
@@ -57,6 +64,7 @@ private:
   llvm::DenseMap<const ItemResult *, const std::string *> ItemKeys;
   std::map<std::tuple<const SourceFile *, uint32_t, uint32_t>, std::string>
       SkippedKeys;
+  std::map<std::pair<const SourceFile *, std::string>, SpotsByKey> Indices;
 };
 
 } // namespace gbt

@@ -24,6 +24,9 @@ ArrayRef<Outline::Links> Outline::links(const FunctionResult &F) {
   for (ItemIndex I = F.Items.size() - 1; I > 0; --I)
     if (ItemIndex Parent = F.Items[I].Parent; Parent != NoItem)
       All[I].NextSibling = std::exchange(All[Parent].FirstChild, I);
+  for (auto [Index, L] : llvm::enumerate(All))
+    if (L.NextSibling != NoItem)
+      All[L.NextSibling].PreviousSibling = Index;
   for (auto [Index, O] : llvm::enumerate(F.Obligations)) {
     if (O.Of == Metric::Line)
       continue;
@@ -48,6 +51,10 @@ SmallVector<Spot> Outline::children(Spot S, Role Is) {
   SmallVector<Spot> Children = children(S);
   llvm::erase_if(Children, [&](Spot C) { return C.model().Is != Is; });
   return Children;
+}
+
+Spot Outline::previousSibling(Spot S) {
+  return {S.Function, links(*S.Function)[S.Index].PreviousSibling};
 }
 
 std::vector<Spot> Outline::subtree(Spot S,

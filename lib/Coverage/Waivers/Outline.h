@@ -39,6 +39,7 @@ public:
   /// In the order of the items.
   SmallVector<Spot> children(Spot S);
   SmallVector<Spot> children(Spot S, Role Is);
+  Spot previousSibling(Spot S);
   /// \p S and what lies below it, parents first, without the subtrees of the
   /// items that \p Enters refuses.
   std::vector<Spot> subtree(Spot S,
@@ -66,7 +67,8 @@ public:
 
 private:
   struct Links {
-    ItemIndex FirstChild = NoItem, NextSibling = NoItem;
+    ItemIndex FirstChild = NoItem, NextSibling = NoItem,
+              PreviousSibling = NoItem;
     /// A half-open range of FunctionResult::Obligations.
     uint32_t Begin = 0, End = 0;
   };

@@ -9,12 +9,12 @@ caveat. A line without an arrow must have neither.
 """
 
 import json
-import re
 import sys
 from collections import Counter
 from pathlib import Path
 
 Findings = Counter[tuple[str, int, str]]
+STATUSES = dict(uncovered="open", excluded="excluded", justified="justified")
 
 
 def reported(metrics: list[str]) -> Findings:
@@ -25,10 +25,10 @@ def reported(metrics: list[str]) -> Findings:
     for file in report["files"]:
         for function in file["functions"]:
             for each in function["obligations"]:
-                status = each["status"].replace("uncovered", "open")
-                if each["metric"] in metrics and status not in ("covered", "constant"):
+                status, metric = STATUSES.get(each["status"]), each["metric"]
+                if status and metric in metrics:
                     line = function["items"][each["item"]]["line"]
-                    found[file["path"], line, f"{status} {each['metric']}"] += 1
+                    found[file["path"], line, f"{status} {metric}"] += 1
     return found
 
 
@@ -36,17 +36,19 @@ def expected(paths: list[str]) -> Findings:
     found: Findings = Counter()
     for path in paths:
         for number, line in enumerate(Path(path).read_bytes().splitlines(), 1):
-            for clauses in re.findall(r" => (.*?)(?: \*/|$)", line.decode("latin-1")):
-                for status, *words in map(str.split, clauses.split(";")):
-                    for name, _, times in (w.partition("*") for w in words or [""]):
-                        found[path, number, f"{status} {name}".strip()] += int(times or 1)
+            clauses = line.decode("latin-1").partition(" => ")[2].split(";")
+            for status, *words in filter(None, map(str.split, clauses)):
+                for word in words or [""]:
+                    name, _, times = word.partition("*")
+                    what = f"{status} {name}".strip()
+                    found[path, number, what] += int(times or 1)
     return found
 
 
 def main() -> None:
     have, want = reported(sys.argv[1].split(",")), expected(sys.argv[2:])
     faults = [
-        f"{key[0]}:{key[1]}: error: {key[2]}: expected {want[key]}, found {have[key]}"
+        "{}:{}: error: {}: ".format(*key) + f"{have[key]}, not {want[key]}"
         for key in sorted(have | want)
         if have[key] != want[key]
     ]
