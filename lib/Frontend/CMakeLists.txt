@@ -3,6 +3,7 @@ gbt_add_library(Frontend
     Compilation.cpp
     CompileCommand.cpp
     CountingLoops.cpp
+    FoldableArms.cpp
     Imitation.cpp
     ImitationMacros.cpp
     Instantiations.cpp
@@ -21,6 +22,7 @@ gbt_add_library(Frontend
     SourceTable.cpp
     Syntax.cpp
     TokenLog.cpp
+    UnitLowering.cpp
     Uses.cpp
   USES gbtModel gbt::Clang)
 

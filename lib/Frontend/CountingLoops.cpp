@@ -49,6 +49,14 @@ bool CountingLoops::escapes(const VarDecl &Variable) {
   return Escaping->contains(&Variable);
 }
 
+/// Whether \p E is a template's parameter or the size of a pack.
+static bool isTemplateConstant(const Expr *E) {
+  const auto *Reference = dyn_cast<DeclRefExpr>(written(E));
+  return isa<SizeOfPackExpr>(written(E)) ||
+         (Reference && isa<NonTypeTemplateParmDecl>(Reference->getDecl()) &&
+          Reference->getDecl()->getType()->isIntegerType());
+}
+
 static bool rangeHasFixedSize(const CXXForRangeStmt &Loop) {
   const Expr *Range = written(Loop.getRangeInit());
   return Range->getType()->isConstantArrayType() ||
@@ -62,7 +70,8 @@ bool CountingLoops::hasFixedTrips(const Stmt &Loop) {
   if (!For || !For->getInit() || !For->getCond() || !For->getInc())
     return false;
   auto IsConstant = [&](const Expr *E) {
-    return E && constantTruth(E, Owner.getASTContext()).has_value();
+    return E && (isTemplateConstant(E) ||
+                 constantTruth(E, Owner.getASTContext()).has_value());
   };
 
   const Expr *Step = written(For->getInc());

@@ -22,6 +22,8 @@ static bool isLogical(OverloadedOperatorKind Operator) {
 static const Expr *conditionOf(const Stmt *S) {
   if (const auto *If = dyn_cast<IfStmt>(S))
     return If->getCond();
+  if (const auto *Switch = dyn_cast<SwitchStmt>(S))
+    return Switch->getCond();
   if (const auto *While = dyn_cast<WhileStmt>(S))
     return While->getCond();
   if (const auto *Do = dyn_cast<DoStmt>(S))

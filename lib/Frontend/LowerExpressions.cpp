@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "FoldableArms.h"
 #include "Lowering.h"
 #include "Syntax.h"
 #include "gbt/Model/VectorNumbering.h"
@@ -108,7 +109,7 @@ Lowering::BooleanNode Lowering::makeTerm(const Expr *E, bool IsManifest) const {
   return Term;
 }
 
-void Lowering::splitInto(const Expr *E, BooleanTree &Tree) const {
+void Lowering::splitInto(const Expr *E, SplitDecision &Tree) const {
   const Expr *Operand = E;
   bool IsNegated = false;
   while (true) {
@@ -144,10 +145,10 @@ void Lowering::splitInto(const Expr *E, BooleanTree &Tree) const {
   Node.IsFragile = Left.IsFragile || Right.IsFragile;
 }
 
-Lowering::BooleanTree Lowering::split(const Expr *E, bool IsManifest) const {
+Lowering::SplitDecision Lowering::split(const Expr *E, bool IsManifest) const {
   if (IsManifest)
     return {makeTerm(E, IsManifest)};
-  BooleanTree Tree;
+  SplitDecision Tree;
   splitInto(E, Tree);
   // What may not be touched shows only its result, so it must be one term. That
   // includes a template's condition that each instantiation folds differently.
@@ -203,7 +204,8 @@ void Lowering::recordDecision(ItemIndex Root) {
   Result.Model.Decisions.push_back({Root, Key});
 }
 
-bool Lowering::addDecision(const BooleanTree &Tree, Role Is, ItemIndex Parent) {
+bool Lowering::addDecision(const SplitDecision &Tree, Role Is,
+                           ItemIndex Parent) {
   ItemIndex Root = Result.Model.Items.size();
   const BooleanNode *Next = Tree.data();
   TokenIndex First = 0, Last = 0;
@@ -244,7 +246,7 @@ ItemIndex Lowering::addStandInTerm(ItemIndex Parent, TokenIndex First,
 /// Lowers a decision that controls no statement. If it is a constant, it runs
 /// at compile time only, and is no item.
 bool Lowering::lowerValue(const Expr *E, Role Is, ItemIndex Parent) {
-  BooleanTree Tree = split(E, /*IsManifest=*/false);
+  SplitDecision Tree = split(E, /*IsManifest=*/false);
   if (Tree.front().IsConstant)
     return mayFail(E);
   if (Tree.front().IsFragile) {
@@ -255,23 +257,20 @@ bool Lowering::lowerValue(const Expr *E, Role Is, ItemIndex Parent) {
   return addDecision(Tree, Is, Parent);
 }
 
-/// Whether Clang may evaluate both arms, to choose without a branch. It takes a
-/// constexpr call with constant arguments to have no effect, probes or not.
-static bool hasFoldableArms(const Expr *Instance, const ASTContext &AST) {
-  const auto *Conditional = dyn_cast<ConditionalOperator>(written(Instance));
-  return Conditional && AST.getLangOpts().CPlusPlus11 &&
-         Conditional->getTrueExpr()->isEvaluatable(AST) &&
-         Conditional->getFalseExpr()->isEvaluatable(AST) &&
-         (mayFail(Conditional->getTrueExpr()) ||
-          mayFail(Conditional->getFalseExpr()));
+/// Whether the value of `a` in `a ?: b` can pass through a
+/// probe. In C it waits in a block, where a compound literal would die.
+static bool canKeepValue(const BinaryConditionalOperator &Elvis) {
+  return !Elvis.isInstantiationDependent() && Elvis.isPRValue() &&
+         written(Elvis.getCommon())->getType()->isScalarType() &&
+         !anyEvaluated(Elvis.getCommon(), llvm::IsaPred<CompoundLiteralExpr>);
 }
 
 bool Lowering::lowerConditional(const AbstractConditionalOperator &Conditional,
                                 Role Is, ItemIndex Parent) {
   const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&Conditional);
   const Expr *Condition = Elvis ? Elvis->getCommon() : Conditional.getCond();
-  BooleanTree Tree = Elvis ? BooleanTree{makeTerm(Condition, false)}
-                           : split(Condition, /*IsManifest=*/false);
+  SplitDecision Tree = Elvis ? SplitDecision{makeTerm(Condition, false)}
+                             : split(Condition, /*IsManifest=*/false);
   const BooleanNode &Root = Tree.front();
   auto IsFolded = [&](const Expr *E) { return E->isEvaluatable(AST); };
   // Before C++11, even a helper that passes a constant on would spoil it.
@@ -284,9 +283,7 @@ bool Lowering::lowerConditional(const AbstractConditionalOperator &Conditional,
   bool IsVector = llvm::any_of(Instances.of(Condition), [](const Expr *E) {
     return E->getType()->isVectorType();
   });
-  if (Root.IsFragile || IsVector ||
-      (Elvis && (Elvis->isInstantiationDependent() || !Elvis->isPRValue() ||
-                 !written(Condition)->getType()->isScalarType()))) {
+  if (Root.IsFragile || IsVector || (Elvis && !canKeepValue(*Elvis))) {
     omit(tokenAt(Conditional.getQuestionLoc()),
          tokenAt(Conditional.getColonLoc()),
          "a probe on this condition would change the expression");
@@ -310,9 +307,7 @@ bool Lowering::lowerConditional(const AbstractConditionalOperator &Conditional,
                        Conditional.getFalseExpr()->IgnoreImplicit());
   place(Index, site(Index).First,
         IsChained ? site(LastChild).Last : tokenAt(Conditional.getEndLoc()));
-  if (!Root.IsConstant &&
-      llvm::any_of(Instances.of(&Conditional),
-                   [&](const Expr *E) { return hasFoldableArms(E, AST); }))
+  if (!Root.IsConstant && hasFoldableArms(Conditional, Instances, AST))
     site(Index).FoldableArm = tokenAt(Conditional.getColonLoc());
   return MayFail;
 }
@@ -388,9 +383,7 @@ bool Lowering::lowerPartsOfNode(const Stmt *S, Role Is, ItemIndex Parent) {
   if (const auto *Block = dyn_cast<BlockExpr>(S))
     omit(tokenAt(Block->getBeginLoc()), tokenAt(Block->getEndLoc()),
          "Objective-C blocks are not supported");
-  if (const auto *Call = dyn_cast<CallExpr>(S);
-      Call && Call->getCalleeDecl() &&
-      Call->getCalleeDecl()->hasAttr<ReturnsTwiceAttr>())
+  if (returnsTwice(S))
     Result.Model.IsIrregular = Result.Sites.ReturnsTwice = true;
   return lowerPartsOfChildren(S, Is, Parent);
 }

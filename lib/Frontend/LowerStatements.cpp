@@ -167,7 +167,7 @@ TokenIndex Lowering::lastTokenOf(const Stmt &S) {
 void Lowering::lowerDeclarations(const DeclStmt &S, Sequence &Into) {
   for (const Decl *D : S.decls()) {
     const auto *Variable = dyn_cast<VarDecl>(D);
-    if (isa<CXXRecordDecl>(D) || (Variable && Variable->isConstexpr()))
+    if (Variable && Variable->isConstexpr())
       Result.Nested.push_back(D);
   }
   bool DefinesVariable = llvm::any_of(S.decls(), [](const Decl *D) {
@@ -175,7 +175,8 @@ void Lowering::lowerDeclarations(const DeclStmt &S, Sequence &Into) {
     return Variable && !Variable->hasExternalStorage();
   });
   // Ahead of the first case, a declaration is in scope but never runs.
-  if (!DefinesVariable || Into.Block == NoItem) {
+  if ((!DefinesVariable && evaluatedChildren(&S).empty()) ||
+      Into.Block == NoItem) {
     Cursor = require(Tokens.findOutsideBrackets(Cursor + 1, tok::semi));
     return;
   }
@@ -218,11 +219,18 @@ void Lowering::lowerJump(const Stmt &S, ItemIndex Index) {
   Result.Model.IsIrregular |= Jump.Kind == ItemKind::Goto;
 
   if (Jump.Kind == ItemKind::Return) {
+    // Clang drops gcc's form of the attribute, so only the tokens tell.
     bool IsTailCall = false;
     for (TokenIndex T = site(Index).First;
          Tokens.location(T) != S.getBeginLoc() && T < tokenAt(S.getBeginLoc());
          ++T)
       IsTailCall |= Tokens.spelling(T).trim('_') == "musttail";
+    // A loop needs the probe for its class, and a tail call seldom lies in one.
+    IsTailCall |= llvm::none_of(JumpTargets,
+                                [&](ItemIndex T) {
+                                  return T != NoItem && isLoop(item(T).Kind);
+                                }) &&
+                  recursesInPlace(S, Owner);
     site(Index).Confirm = IsTailCall ? AfterOperand::Impossible
                                      : chooseConfirmation(S, Owner, Instances);
     site(Index).First = tokenAt(S.getBeginLoc());

@@ -54,15 +54,21 @@ static bool matches(const CaseStmt &Case, const llvm::APSInt &Value,
          Compare(Case.getRHS() ? Case.getRHS() : Case.getLHS()) >= 0;
 }
 
-/// A constant selector rules out the dispatch to all blocks but one.
+/// A selector that is constant, if only for each instantiation by itself, rules
+/// out the dispatch to the blocks of other values.
 void Lowering::ruleOutCases(const SwitchStmt &Switch, ItemIndex Index) {
-  Expr::EvalResult Selector;
-  if (Switch.getCond()->isInstantiationDependent() ||
-      !Switch.getCond()->EvaluateAsInt(Selector, AST))
+  SmallVector<llvm::APSInt, 1> Unmatched;
+  for (const Expr *Instance : Instances.of(Switch.getCond())) {
+    Expr::EvalResult Selector;
+    if (!Instance->EvaluateAsInt(Selector, AST))
+      return;
+    Unmatched.push_back(Selector.Val.getInt());
+  }
+  if (Unmatched.empty())
     return;
 
   SmallVector<ItemIndex> Blocks = {item(Index).Children.back()};
-  std::optional<ItemIndex> Taken;
+  llvm::SmallDenseSet<ItemIndex> Taken;
   for (const SwitchCase *Label = Switch.getSwitchCaseList(); Label;
        Label = Label->getNextSwitchCase()) {
     Blocks.push_back(CaseBlocks.lookup(Label));
@@ -72,12 +78,16 @@ void Lowering::ruleOutCases(const SwitchStmt &Switch, ItemIndex Index) {
     if (Case->getLHS()->isValueDependent() ||
         (Case->getRHS() && Case->getRHS()->isValueDependent()))
       return;
-    if (matches(*Case, Selector.Val.getInt(), AST))
-      Taken = Blocks.back();
+    size_t Before = Unmatched.size();
+    llvm::erase_if(Unmatched, [&](const llvm::APSInt &Value) {
+      return matches(*Case, Value, AST);
+    });
+    if (Unmatched.size() < Before)
+      Taken.insert(Blocks.back());
   }
   for (ItemIndex Block : Blocks)
-    if (item(Block).Target == Index &&
-        (Taken ? Block != *Taken : item(Block).Is != Role::Default))
+    if (item(Block).Target == Index && !Taken.contains(Block) &&
+        (Unmatched.empty() || item(Block).Is != Role::Default))
       item(Block).RuledOut.insert(Counter::Dispatched);
 }
 
@@ -87,6 +97,11 @@ void Lowering::lowerSwitch(const SwitchStmt &Switch, ItemIndex Index) {
     lowerParts(Declaration, Role::SubExpression, Index);
   else
     lowerParts(Switch.getCond(), Role::SubExpression, Index);
+  if (const Expr *Selector = written(Switch.getCond());
+      returnsTwice(Selector) && Selector->getType() == AST.IntTy &&
+      item(Index).Children.empty())
+    site(Index).SetJump = {tokenAt(Selector->getBeginLoc()),
+                           tokenAt(Selector->getEndLoc())};
 
   Cursor = tokenAt(Switch.getRParenLoc());
   JumpTargets.push_back(Index);

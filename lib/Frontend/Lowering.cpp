@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lowering.h"
+#include "FoldableArms.h"
 #include "Reachability.h"
 #include "Returns.h"
 #include "Syntax.h"
@@ -146,15 +147,6 @@ static std::string qualifiedName(const FunctionDecl &F) {
   return llvm::join(llvm::reverse(Parts), "::");
 }
 
-/// A scalar that has a value only within a call of \p F.
-static std::string findArgument(const FunctionDecl &F) {
-  for (const ParmVarDecl *Parameter : F.parameters())
-    if (Parameter->getIdentifier() && Parameter->getType()->isScalarType())
-      return Parameter->getName().str();
-  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  return Method && Method->isImplicitObjectMemberFunction() ? "this" : "";
-}
-
 /// Whether \p F may use less of the processor than the rest of its unit.
 static bool narrowsTarget(const FunctionDecl &F) {
   const auto *Target = F.getAttr<TargetAttr>();
@@ -174,6 +166,10 @@ LoweredFunction Lowering::run() {
   Result.Model.Name = qualifiedName(Owner);
   Result.Model.At = Places.statement(Name, Name);
   Result.Sites.Argument = findArgument(Owner);
+  if (Owner.isConstexpr())
+    Result.Sites.InInitialisers = AST.getLangOpts().CPlusPlus17
+                                      ? ExpressionScope::Lambda
+                                      : ExpressionScope::None;
 
   if (Owner.hasAttr<NakedAttr>())
     fail("a naked function holds only assembly");

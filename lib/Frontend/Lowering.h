@@ -49,7 +49,7 @@ struct LoweredFunction {
   /// If not empty, why the function as a whole must be left as it is.
   std::string Failure;
   std::vector<Omission> Omissions;
-  /// The lambdas' call operators and the local classes that it holds.
+  /// The lambdas' call operators and the constexpr variables that it holds.
   std::vector<const clang::Decl *> Nested;
 };
 
@@ -120,7 +120,7 @@ private:
 
   // LowerExpressions.cpp
   struct BooleanNode;
-  using BooleanTree = std::vector<BooleanNode>;
+  using SplitDecision = std::vector<BooleanNode>;
 
   /// Lowers the decisions within \p S; returns whether \p S may fail.
   bool lowerParts(const clang::Stmt *S, Role Is, ItemIndex Parent);
@@ -139,10 +139,10 @@ private:
                            std::optional<bool> Value);
   std::optional<ItemKind> logicalKind(const clang::Expr *E) const;
   bool isBuiltin(const clang::Expr *E) const;
-  BooleanTree split(const clang::Expr *E, bool IsManifest) const;
-  void splitInto(const clang::Expr *E, BooleanTree &Tree) const;
+  SplitDecision split(const clang::Expr *E, bool IsManifest) const;
+  void splitInto(const clang::Expr *E, SplitDecision &Tree) const;
   BooleanNode makeTerm(const clang::Expr *E, bool IsManifest) const;
-  bool addDecision(const BooleanTree &Tree, Role Is, ItemIndex Parent);
+  bool addDecision(const SplitDecision &Tree, Role Is, ItemIndex Parent);
   bool addBoolean(const BooleanNode *&Next, Role Is, ItemIndex Parent,
                   TokenIndex &First, TokenIndex &Last);
   void recordDecision(ItemIndex Root);

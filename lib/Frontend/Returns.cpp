@@ -36,11 +36,14 @@ static const Expr *beforeBuiltinConversions(const Expr *E) {
 }
 
 /// Whether no program can tell that a value of this type was copied once more.
+/// One that is too large for registers is built in place, and may point into
+/// itself.
 static bool copiesUnseen(QualType Type) {
   if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl())
     return !Type.isVolatileQualified() && Class->isTriviallyCopyable() &&
            Class->hasSimpleCopyConstructor() &&
-           Class->hasSimpleMoveConstructor();
+           Class->hasSimpleMoveConstructor() &&
+           Class->getASTContext().getTypeSize(Type) <= 128;
   return Type->isScalarType() || Type->isArrayType() || Type->isFunctionType();
 }
 
@@ -55,7 +58,10 @@ static AfterOperand wayFor(ReturnInstance R) {
     return AfterOperand::Copy;
 
   const Expr *Operand = beforeBuiltinConversions(Converted);
-  if (!Operand)
+  // Before C++11, a template argument needs a name with linkage.
+  ASTContext &AST = R.From->getASTContext();
+  if (!Operand || (!AST.getLangOpts().CPlusPlus11 &&
+                   Operand->getType()->hasUnnamedOrLocalType()))
     return AfterOperand::Destructor;
   QualType Result = R.From->getReturnType();
   if (Result->isReferenceType())
@@ -63,10 +69,10 @@ static AfterOperand wayFor(ReturnInstance R) {
                    !Operand->refersToBitField()
                ? AfterOperand::Reference
                : AfterOperand::Destructor;
-  ASTContext &AST = R.From->getASTContext();
   bool KeepsType =
       Result->isRecordType()
-          ? AST.hasSameUnqualifiedType(Result, Operand->getType())
+          ? !Result.hasQualifiers() &&
+                AST.hasSameUnqualifiedType(Result, Operand->getType())
           : !Operand->isNullPointerConstant(AST, Expr::NPC_NeverValueDependent);
   return KeepsType && copiesUnseen(Operand->getType())
              ? AfterOperand::Copy
@@ -108,6 +114,21 @@ AfterOperand chooseConfirmation(const Stmt &Return, const FunctionDecl &From,
       anyEvaluated(&Return, [](const Stmt *S) { return isa<StmtExpr>(S); });
   return MustStayConstexpr || HasStatements ? AfterOperand::Impossible
                                             : AfterOperand::Destructor;
+}
+
+bool recursesInPlace(const Stmt &Return, const FunctionDecl &From) {
+  if (!From.getASTContext().Idents.get("__OPTIMIZE__").hasMacroDefinition())
+    return false;
+  SmallVector<const Stmt *, 4> Results = evaluatedChildren(&Return);
+  while (!Results.empty()) {
+    const Expr *Result = written(cast<Expr>(Results.pop_back_val()));
+    if (const auto *Conditional = dyn_cast<ConditionalOperator>(Result))
+      Results.append({Conditional->getTrueExpr(), Conditional->getFalseExpr()});
+    else if (const auto *Call = dyn_cast<CallExpr>(Result);
+             Call && declaresSameEntity(Call->getDirectCallee(), &From))
+      return true;
+  }
+  return false;
 }
 
 bool survivesComma(const ReturnStmt &Return, const FunctionDecl &From,

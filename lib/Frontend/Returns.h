@@ -22,6 +22,11 @@ bool survivesComma(const clang::ReturnStmt &Return,
                    const clang::FunctionDecl &From,
                    const Instantiations &Instances);
 
+/// Whether \p Return only calls \p From again, and the optimiser is on. The
+/// program may then rely on that call taking no stack.
+bool recursesInPlace(const clang::Stmt &Return,
+                     const clang::FunctionDecl &From);
+
 } // namespace gbt
 
 #endif // GBT_LIB_FRONTEND_RETURNS_H

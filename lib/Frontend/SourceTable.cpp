@@ -24,7 +24,7 @@ public:
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
     auto [File, Begin] = Table.SM.getDecomposedLoc(Range.getBegin());
-    if (auto It = Table.Inclusions.find(File); It != Table.Inclusions.end())
+    if (auto *It = Table.Inclusions.find(File); It != Table.Inclusions.end())
       It->second.Skipped.emplace_back(Begin,
                                       Table.SM.getFileOffset(Range.getEnd()));
   }
@@ -93,7 +93,7 @@ Source SourceTable::describe(FileID File, Inclusion &Included) {
 void SourceTable::addMacroHashes(std::vector<Source> &Sources) const {
   for (SourceLocation Definition : UsedMacros) {
     auto [File, Offset] = SM.getDecomposedLoc(Definition);
-    auto Included = Inclusions.find(File);
+    const auto *Included = Inclusions.find(File);
     if (Included == Inclusions.end())
       continue;
     const LexedFile &Lexed = *Included->second.Lexed;

@@ -52,26 +52,46 @@ static bool isInitialisedAtRunTime(const VarDecl &Variable) {
          Variable.getASTContext().getLangOpts().CPlusPlus;
 }
 
+SmallVector<const Expr *, 1> variableSizes(QualType Type) {
+  SmallVector<const Expr *, 1> Sizes;
+  // This does not look through typedefs, whose sizes are written elsewhere.
+  while (Type->isVariablyModifiedType()) {
+    const clang::Type *Written = Type.IgnoreParens().getTypePtr();
+    if (const auto *Array = dyn_cast<VariableArrayType>(Written);
+        Array && Array->getSizeExpr())
+      Sizes.push_back(Array->getSizeExpr());
+    if (const auto *Array = dyn_cast<ArrayType>(Written))
+      Type = Array->getElementType();
+    else if (const auto *Pointer = dyn_cast<PointerType>(Written))
+      Type = Pointer->getPointeeType();
+    else
+      break;
+  }
+  return Sizes;
+}
+
 SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *S) {
   SmallVector<const Stmt *, 4> Children;
   auto Add = [&](const auto &Range) { llvm::append_range(Children, Range); };
-  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr,
-          RequiresExpr, ConstantExpr, SubstNonTypeTemplateParmExpr>(S))
+  if (isa<CXXNoexceptExpr, CXXTypeidExpr, RequiresExpr, ConstantExpr,
+          SubstNonTypeTemplateParmExpr>(S))
     return {};
 
-  if (const auto *Call = dyn_cast<CallExpr>(S)) {
+  if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(S)) {
+    if (Trait->getKind() == UETT_SizeOf && Trait->isArgumentType() &&
+        Trait->getArgumentType()->isVariableArrayType())
+      Add(variableSizes(Trait->getArgumentType()));
+  } else if (const auto *Call = dyn_cast<CallExpr>(S)) {
     if (!hasUnevaluatedArguments(*Call))
       Add(Call->children());
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
     for (const Decl *D : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D);
           Variable && isInitialisedAtRunTime(*Variable)) {
-        if (const auto *Array =
-                Variable->getASTContext().getAsVariableArrayType(
-                    Variable->getType());
-            Array && !isa<TypedefType, TypeOfExprType>(Variable->getType()))
-          Children.push_back(Array->getSizeExpr());
+        Add(variableSizes(Variable->getType()));
         Children.push_back(Variable->getInit());
+      } else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D)) {
+        Add(variableSizes(Alias->getUnderlyingType()));
       }
   } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
     Add((List->getSyntacticForm() ? List->getSyntacticForm() : List)->inits());
@@ -141,7 +161,8 @@ bool mayFailItself(const Stmt *S) {
 }
 
 bool suspends(const Stmt *S) {
-  return anyEvaluated(S, llvm::IsaPred<CoroutineSuspendExpr, DependentCoawaitExpr>);
+  return anyEvaluated(
+      S, llvm::IsaPred<CoroutineSuspendExpr, DependentCoawaitExpr>);
 }
 
 bool neverReturns(const Stmt *S) {
@@ -151,6 +172,12 @@ bool neverReturns(const Stmt *S) {
   // An override need not keep the promise.
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   return Callee && Callee->isNoReturn() && !(Method && Method->isVirtual());
+}
+
+bool returnsTwice(const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  return Call && Call->getCalleeDecl() &&
+         Call->getCalleeDecl()->hasAttr<ReturnsTwiceAttr>();
 }
 
 std::optional<bool> constantTruth(const Expr *E, const ASTContext &Context,

@@ -13,6 +13,7 @@ namespace clang {
 class ASTContext;
 class Expr;
 class FunctionDecl;
+class QualType;
 class SourceManager;
 class Stmt;
 } // namespace clang
@@ -24,6 +25,9 @@ const clang::Expr *written(const clang::Expr *E);
 
 /// The body of \p F without what a coroutine adds, or null if it has none.
 const clang::Stmt *writtenBody(const clang::FunctionDecl &F);
+
+/// The array sizes that are written in \p Type and computed at run time.
+SmallVector<const clang::Expr *, 1> variableSizes(clang::QualType Type);
 
 /// The parts of \p S that are written in it and run when it does, in source
 /// order. That leaves out unevaluated and constant operands, default arguments
@@ -46,6 +50,9 @@ bool suspends(const clang::Stmt *S);
 
 /// Whether \p S is a call of a function that is declared not to return.
 bool neverReturns(const clang::Stmt *S);
+
+/// Whether \p S is a call of setjmp or its like.
+bool returnsTwice(const clang::Stmt *S);
 
 /// The truth value of \p E if it is the same in every run. \p IsManifest says
 /// that the language evaluates it at compile time.

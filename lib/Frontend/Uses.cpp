@@ -134,6 +134,8 @@ void Uses::visitNode(const Stmt &S, Use When) {
              Local->isUsableInConstantExpressions(Local->getASTContext())
                  ? Use::CompileTime
                  : When);
+      if (const auto *Cleanup = D->getAttr<CleanupAttr>())
+        reach(Cleanup->getFunctionDecl(), When);
       if (const auto *Parts = dyn_cast<DecompositionDecl>(D))
         for (const BindingDecl *Binding : Parts->bindings())
           if (const VarDecl *Holder = Binding->getHoldingVar())

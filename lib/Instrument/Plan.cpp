@@ -51,6 +51,8 @@ Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options) {
   for (auto [F, Sites] : llvm::zip(Model.Functions, Lowered.Functions))
     Planner(F, Sites, Shared).run();
 
+  for (const FoldableArm &Arm : Lowered.FoldableArms)
+    separateArm(Arm, Shared);
   Model.NumProbes = std::min<uint64_t>(Shared.NumProbes, MaxProbes + 1ULL);
   // A model that readers would refuse is found out now, not after the tests.
   if (Error E = verifyUnit(Model))

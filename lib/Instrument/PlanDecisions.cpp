@@ -42,6 +42,14 @@ ProbeIndex Planner::allocateOutcomes(ItemIndex Node) {
   return Probe;
 }
 
+void separateArm(const FoldableArm &Arm, UnitPlan &Unit) {
+  // Such an arm holds no decision, and so no other insertion.
+  std::string Unknown =
+      Arm.Argument.empty() ? "*(const volatile char *)\"\"" : Arm.Argument;
+  Unit.Insertions.push_back({Arm.Colon, "((void)!" + Unknown + ","});
+  Unit.Insertions.push_back({Arm.Last, ")"});
+}
+
 void Planner::planConditional(ItemIndex Conditional) {
   ItemIndex Condition = F.child(Conditional, Role::Condition);
   if (Sites[Condition].IsUntouchable) {
@@ -56,21 +64,17 @@ void Planner::planConditional(ItemIndex Conditional) {
   if (!Colon || (!HasLocals && Facts.Argument.empty()))
     return planChildren(Conditional);
 
-  // An arm that needs a variable is no constant, so Clang branches around it.
-  // Such arms hold no decision, and so no other insertion.
   planChildren(Conditional);
-  insert(*Colon, "((void)" +
-                     (HasLocals ? "(" + local("z", "unsigned", "") + " = 0)"
-                                : "!" + Facts.Argument) +
-                     ",");
-  insert(Sites[Conditional].Last, ")");
+  separateArm({*Colon, Sites[Conditional].Last,
+               HasLocals ? local("z", "unsigned", "") : Facts.Argument},
+              Unit);
 }
 
 void Planner::planKeptValue(ItemIndex Term) {
   ProbeIndex Probe = allocateOutcomes(Term);
   auto PlanInside = [&] { planChildren(Term); };
   if (Unit.IsCXX)
-    return wrap(Term, formatv("__gbt_keep({0}, (", Probe), "))", PlanInside);
+    return wrap(Term, formatv("::__gbt_keep({0}, (", Probe), "))", PlanInside);
   wrap(Term,
        formatv("__extension__({{ __auto_type __gbt_k{0} = ((void)0,", Term),
        formatv("); __gbt_term({0}, __gbt_k{1} ? 1 : 0); __gbt_k{1}; })", Probe,
@@ -138,7 +142,9 @@ Recording Planner::chooseRecording(ItemIndex Root,
   if (Numbering.isChain())
     return Recording::ByLastTerm;
   // A scope of its own would end the lives of its temporaries early.
-  if (Facts.IsSingleExpression || (!CurrentScope && Sites[Root].HasTemporaries))
+  bool CanHaveScope = !Sites[Root].HasTemporaries &&
+                      Facts.InInitialisers != ExpressionScope::None;
+  if (Facts.IsSingleExpression || (!CurrentScope && !CanHaveScope))
     return Recording::TermsOnly;
   if (Numbering.size() <= Unit.MaxVectors)
     return Recording::Table;
@@ -209,6 +215,13 @@ void Planner::planDecision(ItemIndex Root) {
     planOperand(Root, R);
   else if (CurrentScope)
     planRecorded(D, R);
+  else if (Facts.InInitialisers == ExpressionScope::Lambda)
+    wrap(Root, "([&] {", "; }())", [&] {
+      withScope(S.First - 1, [&] {
+        insert(S.First - 1, "return");
+        planRecorded(D, R);
+      });
+    });
   else
     wrap(Root, "__extension__({", "; })",
          [&] { withScope(S.First - 1, [&] { planRecorded(D, R); }); });

@@ -325,7 +325,16 @@ void Planner::planSwitch(ItemIndex Switch) {
       if (!llvm::is_contained(Before, Step))
         Before.push_back(std::move(Step));
   }
-  perform(S.Entry, Before);
+  if (S.SetJump) {
+    // Its second return dispatches again.
+    auto [First, Last] = *S.SetJump;
+    insert(First - 1, "__extension__({ int __gbt_value =");
+    insert(Last, ";");
+    perform(Last, Before);
+    insert(Last, "__gbt_value; })");
+  } else {
+    perform(S.Entry, Before);
+  }
 
   if (S.NeedsBraces)
     insert(S.Open, "{");
@@ -405,13 +414,13 @@ void Planner::planReturn(ItemIndex Return) {
     return WrapOperand("(", ")" + ForEach(", (void)__gbt_hit({0})"));
   case AfterOperand::Copy:
     if (Unit.IsCXX)
-      return WrapOperand(ForEach("__gbt_after({0}, ") + "(",
+      return WrapOperand(ForEach("::__gbt_after({0}, ") + "(",
                          ")" + ForEach(")"));
     return WrapOperand(
         formatv("__extension__({{ __auto_type __gbt_r{0} = ((void)0,", Return),
         formatv("); {0} __gbt_r{1}; })", ForEach("__gbt_hit({0});"), Return));
   case AfterOperand::Reference:
-    return WrapOperand(ForEach("__gbt_after_reference({0}, ") + "(",
+    return WrapOperand(ForEach("::__gbt_after_reference({0}, ") + "(",
                        ")" + ForEach(")"));
   default:
     insert(S.Entry, "{" + ForEach(" __gbt_guard __gbt_g{1}({0});"));

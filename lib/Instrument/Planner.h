@@ -34,6 +34,9 @@ struct UnitPlan {
   std::vector<Insertion> Insertions;
 };
 
+/// Makes \p Arm no constant, so that Clang branches around it.
+void separateArm(const FoldableArm &Arm, UnitPlan &Unit);
+
 class Planner {
 public:
   Planner(Function &F, const FunctionSites &Facts, UnitPlan &Unit);

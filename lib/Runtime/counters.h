@@ -52,7 +52,8 @@ extern __gbt_counter __gbt_counters[__gbt_num_probes]
 #define __gbt_quote(text) #text
 
 #define __gbt_invisible                                                        \
-  __attribute__((__always_inline__, __artificial__, __no_instrument_function__))
+  __attribute__((__always_inline__, __artificial__, __nothrow__,               \
+                 __no_instrument_function__))
 #ifndef __cplusplus
 #define __gbt_inline                                                           \
   extern __inline__ __attribute__((__gnu_inline__)) __gbt_invisible

@@ -73,7 +73,8 @@ __gbt_procedure __gbt_bool __gbt_mask(unsigned char *__gbt_slots,
 
 __gbt_procedure __gbt_bool __gbt_effects(unsigned __gbt_probes,
                                          unsigned char *__gbt_slots,
-                                         unsigned __gbt_terms, int __gbt_value) {
+                                         unsigned __gbt_terms,
+                                         int __gbt_value) {
   while (__gbt_terms-- > 0)
     if (__gbt_slots[__gbt_terms])
       __gbt_hit(__gbt_probes + 2 * __gbt_terms + __gbt_slots[__gbt_terms] - 1);
@@ -113,10 +114,14 @@ __gbt_inline __gbt_type &__gbt_after_reference(unsigned __gbt_probe,
 }
 #endif
 
-/* This is std::uncaught_exceptions, which no header has declared yet. */
+/* This is std::uncaught_exceptions, which no header has declared yet. A program
+ * that is linked without it throws nothing. */
 #ifdef __EXCEPTIONS
-int __gbt_uncaught() __asm__("_ZSt19uncaught_exceptionsv")
-    __attribute__((__nothrow__, __visibility__("default")));
+int __gbt_library_uncaught() __asm__("_ZSt19uncaught_exceptionsv")
+    __attribute__((__nothrow__, __weak__, __visibility__("default")));
+__inline__ __gbt_invisible int __gbt_uncaught() {
+  return __gbt_library_uncaught ? __gbt_library_uncaught() : 0;
+}
 #else
 __gbt_inline int __gbt_uncaught() { return 0; }
 #endif

@@ -32,6 +32,15 @@ static int in_a_return(int n) {
   return 0;
 }
 
+static void dispatched_again(void) { // FUNCTION: branch 2/3
+  switch (setjmp(back)) {
+  case 0: // COUNTS: case dispatched=1
+    longjmp(back, 1);
+  case 1: // COUNTS: case dispatched=1
+    break;
+  }
+}
+
 static void leave(void) { exit(3); }
 
 int main(void) {
@@ -44,6 +53,7 @@ int main(void) {
       in_a_decision(1);
     in_a_return(in_a_return(0));
   }
+  dispatched_again();
   leave();  // COUNTS: primitive started=1 normal=0
   return 0; // COUNTS: return started=0
 }

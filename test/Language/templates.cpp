@@ -45,6 +45,20 @@ template <int N> int by_value() { // FUNCTION: branch 2/2, conditional 0/0
   return sizeof array;
 }
 
+template <int N> int selected() { // FUNCTION: branch 4/4, loop 0/0
+  int sum = 0;
+  for (int i = 0; i < N; i++)
+    sum += i;
+  switch (N) {
+  case 1:
+    return sum;
+  case 2:
+    return 2;
+  default:
+    return 3;
+  }
+}
+
 struct Logic {
   int calls;
 };
@@ -80,6 +94,7 @@ int main() {
   std::printf("%d %d\n", by_value<1>(), by_value<2>());
   std::printf("%d %d\n", overloaded(Logic{1}, Logic{3}).calls, overloaded(1, 0));
   std::printf("%d %d %d\n", built_in(1, 1), folded(1, 2, 30), split_brackets<int>());
+  std::printf("%d %d\n", selected<1>(), selected<3>());
   std::vector<int> numbers = {1};
   std::vector<bool> bits = {false};
   element(numbers) = 5;

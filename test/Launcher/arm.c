@@ -8,6 +8,8 @@
 // RUN: llvm-readelf -h -S arm.o | FileCheck %s
 // CHECK: Machine: ARM
 // CHECK: gbt
+// RUN: %exits 2 %gbt-instrument %{cc} -c %s 2>&1 | FileCheck %s --check-prefix=HOSTED
+// HOSTED: error: the hosted runtime needs little-endian Linux; use runtime=bare
 
 #include <limits.h>
 #include <stddef.h>

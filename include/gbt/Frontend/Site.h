@@ -72,6 +72,9 @@ struct Site {
   /// `:` before its false arm. Clang runs both of such arms.
   std::optional<TokenIndex> FoldableArm;
 
+  /// For a Switch on setjmp, the first and last token of that call.
+  std::optional<std::pair<TokenIndex, TokenIndex>> SetJump;
+
   /// For a Return.
   AfterOperand Confirm = AfterOperand::Before;
   /// For a Goto, the labelled item.
@@ -80,11 +83,17 @@ struct Site {
   bool JumpsAnywhere = false;
 };
 
+/// What can hold local variables within an expression.
+enum class ExpressionScope : uint8_t { StatementExpression, Lambda, None };
+
 struct FunctionSites {
   /// Parallel to Function::Items.
   std::vector<Site> Sites;
   /// A constexpr function of C++11, whose body must stay a single `return`.
   bool IsSingleExpression = false;
+  /// For a constructor. gcc crashes on a statement expression if it is
+  /// constexpr.
+  ExpressionScope InInitialisers = ExpressionScope::StatementExpression;
   /// It calls setjmp, so only volatile locals keep their values.
   bool ReturnsTwice = false;
   /// A scalar that is known only within a call: `this` or a parameter. Empty if
@@ -92,10 +101,18 @@ struct FunctionSites {
   std::string Argument;
 };
 
+/// Like Site::FoldableArm, for a conditional that is no item.
+struct FoldableArm {
+  TokenIndex Colon = 0, Last = 0;
+  /// Like FunctionSites::Argument. Empty if the code is never a constant.
+  std::string Argument;
+};
+
 struct LoweredUnit {
   Unit Model;
   /// Parallel to Unit::Functions.
   std::vector<FunctionSites> Functions;
+  std::vector<FoldableArm> FoldableArms;
   std::vector<ExpandedToken> Tokens;
   bool IsCXX = false;
   /// It is a unit of a C++20 module.

@@ -138,7 +138,14 @@ Error Launcher::compilePreprocessed(const CompileCommand &Compile,
       Scratch.write(path::stem(Compile.File) + Extension, Text);
   if (!File)
     return File.takeError();
-  Words Arguments = flags(Other) + stage() + Destination + quiet();
+  // Probes deepen the code and its constant evaluation. The user's limits win.
+  Words Arguments;
+  if (Compile.isCXX())
+    Arguments = {"-fconstexpr-depth=1024"};
+  if (IsClang)
+    Arguments = Arguments +
+                Words{"-fconstexpr-steps=33554432", "-fbracket-depth=65536"};
+  Arguments = Arguments + flags(Other) + stage() + Destination + quiet();
   // gcc names the likes of .gcno files after the program that it links.
   if (!Line.last(Stage) && !IsClang) {
     const Argument *Named = Line.last(Output);
@@ -288,6 +295,10 @@ Expected<int> Launcher::compile(const Argument &Source,
     return callOpenly(Original + Discard + quiet(), Compile.Text);
   if (Failure.empty())
     return 0;
+  // The runtime itself objects to the options, so no file would be measured.
+  if (StringRef Objection = StringRef(Failure).split("#error \"gbt: ").second;
+      StringRef(Failure).starts_with(PreludeName) && !Objection.empty())
+    return llvm::createStringError(Objection.split('"').first);
   if (errorToBool(compileWithFailure(Compile, Failure, Destination))) {
     Status = callOpenly(Original + Destination + quiet(), Compile.Text);
     if (!Status || *Status != 0)
