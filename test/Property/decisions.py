@@ -14,7 +14,7 @@ The report owns up to the decisions whose vectors outgrow the table.
 
 CHECK-COUNT-2: one.c:{{.*}}: MC/DC is not measured
 CHECK-COUNT-2: one.c:{{.*}}: MC/DC and term coverage are not measured
-CHECK-NOT: not measured
+CHECK-NOT: MC/DC
 """
 
 import sys
