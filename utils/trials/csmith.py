@@ -9,6 +9,7 @@ from pathlib import Path
 from harness import tools
 from harness.program import Program, measure
 from harness.report import figure
+from harness.tools import GBT, Command
 
 FLAGS = ["-w", "-O0", "-isystem", "/usr/include/csmith"]
 
@@ -32,12 +33,17 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
     for seed in itertools.count(arguments.first_seed):
         source = work / "program.c"
         options = ["--seed", str(seed), "--max-funcs", "4"]
+        # The equations do not apply to a function with a goto.
+        options += ["--no-jumps"] if seed % 2 else []
         tools.run(["csmith", *options, "--output", source], work)
         program = Program([source], FLAGS)
         if not ends_soon(program, work):
             continue
         try:
             recording, _ = measure(program, work)
+            # These programs never end abruptly.
+            strict: Command = [GBT, "check", "--conservation=strict"]
+            tools.run([*strict, recording.folder], work)
             statements += figure(recording.summary(), "statement")[1]
         except (tools.Failure, subprocess.TimeoutExpired) as failure:
             print(f"seed {seed}: {failure}", flush=True)
