@@ -12,8 +12,10 @@ write_basic_package_version_file("${package_dir}/gbtConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 set(installed_targets gbt gbt-instrument gbt-plugin gbt-plugin-proper)
+# CMake would pad the build's search path with an empty entry, which makes the
+# loader look for libraries in the current folder.
 set_target_properties(${installed_targets} PROPERTIES
-  INSTALL_RPATH_USE_LINK_PATH ON)
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${installed_targets}
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES include/gbt/runtime.h DESTINATION include/gbt)
@@ -31,6 +33,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The launcher parses with Clang's built-in headers, even in front of gcc.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev")
+# dpkg-shlibdeps misses libLLVM, which it finds through a link.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "libclang-common-${LLVM_VERSION_MAJOR}-dev, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${LLVM_VERSION_MAJOR}, git")
 include(CPack)
