@@ -8,6 +8,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Parallel.h"
+#include <bitset>
 
 namespace gbt {
 
@@ -77,6 +78,8 @@ static void mergeFunctions(Results &R, Selector &Select) {
 }
 
 namespace {
+using MetricSet = std::bitset<NumMetrics>;
+
 /// The obligations of one item.
 struct ItemObligations {
   const FunctionResult *Function;
@@ -95,7 +98,8 @@ struct GatheredFile {
 
 /// Lists the obligations in source order, just one for each line, and counts
 /// them.
-static FileResult finishFile(GatheredFile Gathered, Totals &Overall) {
+static FileResult finishFile(GatheredFile Gathered, MetricSet Wanted,
+                             Totals &Overall) {
   FileResult File = std::move(Gathered.Result);
   std::vector<FileObligation> &Sorted = File.Obligations;
   Sorted.reserve(Gathered.NumObligations);
@@ -105,6 +109,8 @@ static FileResult finishFile(GatheredFile Gathered, Totals &Overall) {
   for (auto [Token, Index] : Gathered.Order) {
     const auto &[Function, All] = Gathered.Items[Index];
     for (const ObligationResult &O : All) {
+      if (!Wanted[unsigned(O.Of)])
+        continue;
       if (O.Of == Metric::Line) {
         const uint32_t Line = File.File->lexed().Tokens[Token].Line;
         if (std::exchange(LastLine, Line) == Line) {
@@ -125,7 +131,10 @@ static FileResult finishFile(GatheredFile Gathered, Totals &Overall) {
   return File;
 }
 
-static void gatherFiles(Results &R, Selector &Select) {
+static void gatherFiles(Results &R, Selector &Select, ArrayRef<Metric> Only) {
+  MetricSet Wanted;
+  for (const MetricInfo &M : allMetrics())
+    Wanted[unsigned(M.Id)] = Only.empty() || llvm::is_contained(Only, M.Id);
   llvm::MapVector<const SourceFile *, GatheredFile> Files;
   auto FileOf = [&](const Range &At) -> GatheredFile * {
     if (!At.File || !Select.selectsFile(At.File->name()))
@@ -140,12 +149,19 @@ static void gatherFiles(Results &R, Selector &Select) {
           [&](const ObligationResult &O) { return O.Item == Item; });
       Rest = Rest.drop_front(OfItem.size());
       const Range &At = F->Items[Item].At;
-      if (GatheredFile *File = FileOf(At)) {
+      GatheredFile *File = FileOf(At);
+      if (!File)
+        continue;
+      const size_t Before = File->NumObligations;
+      for (const ObligationResult &O : OfItem) {
+        if (Wanted[unsigned(O.Of)]) {
+          ++File->NumObligations;
+          Figures.add(O);
+        }
+      }
+      if (File->NumObligations > Before) {
         File->Order.emplace_back(At.First, File->Items.size());
         File->Items.push_back({F.get(), OfItem});
-        File->NumObligations += OfItem.size();
-        for (const ObligationResult &O : OfItem)
-          Figures.add(O);
       }
     }
     if (GatheredFile *File = FileOf(F->At))
@@ -154,7 +170,7 @@ static void gatherFiles(Results &R, Selector &Select) {
 
   for (auto &[Source, File] : Files) {
     File.Result.File = Source;
-    R.Files.push_back(finishFile(std::move(File), R.Figures));
+    R.Files.push_back(finishFile(std::move(File), Wanted, R.Figures));
   }
   llvm::sort(R.Files, [](const FileResult &A, const FileResult &B) {
     return A.File->name().Path < B.File->name().Path;
@@ -194,7 +210,7 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
   mergeFunctions(R, *Select);
   findOmissions(R, *Select);
   applyWaivers(R, Chosen.Waivers, *Select, Lex);
-  gatherFiles(R, *Select);
+  gatherFiles(R, *Select, Chosen.Metrics);
   findCaveats(R, S, *Select);
   if (Error E = requireResults(R, Chosen, *Select))
     return E;

@@ -13,15 +13,17 @@ std::vector<Metric> ReportOptions::defaultAndChosen() const {
 }
 
 ArrayRef<ReportFormat> reportFormats() {
+  static constexpr Metric Exported[] = {Metric::Function, Metric::Line,
+                                        Metric::Branch};
   static constexpr ReportFormat Formats[] = {
       {.Name = "text", .Write = writeText, .StatesCaveats = true},
       {.Name = "json", .Write = writeJSON, .StatesCaveats = true},
       {.Name = "html", .WriteFolder = writeHTML, .StatesCaveats = true},
       {.Name = "audit", .Write = writeAudit, .StatesCaveats = true},
-      {.Name = "lcov", .Write = writeLcov},
+      {.Name = "lcov", .Write = writeLcov, .OnlyMetrics = Exported},
       {.Name = "lcov2", .Write = writeLcov2},
-      {.Name = "cobertura", .Write = writeCobertura},
-      {.Name = "sonarqube", .Write = writeSonarQube},
+      {.Name = "cobertura", .Write = writeCobertura, .OnlyMetrics = Exported},
+      {.Name = "sonarqube", .Write = writeSonarQube, .OnlyMetrics = Exported},
       {.Name = "markdown", .Write = writeMarkdown, .StatesCaveats = true},
   };
   return Formats;

@@ -66,6 +66,17 @@ static Error checkDestinations(ArrayRef<Request> Requests) {
   return Error::success();
 }
 
+/// As Selection::Metrics wants them.
+static std::vector<Metric> neededMetrics(ArrayRef<Request> Requests) {
+  std::vector<Metric> Needed;
+  for (const Request &R : Requests) {
+    if (R.Format->OnlyMetrics.empty())
+      return {};
+    llvm::append_range(Needed, R.Format->OnlyMetrics);
+  }
+  return Needed;
+}
+
 static Error writeAll(std::vector<Request> Requests, const Results &R,
                       const ReportOptions &Options) {
   // A file may lie in a new folder, and standard output cannot be taken back.
@@ -133,6 +144,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (!S)
     return S.takeError();
   Diff.keepRoot(S->Chosen);
+  if (!Diff.isGiven())
+    S->Chosen.Metrics = neededMetrics(*Requests);
   Expected<LoadedResults> Loaded = loadResults(Paths, *S);
   if (!Loaded)
     return Loaded.takeError();

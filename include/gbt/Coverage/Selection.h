@@ -5,6 +5,7 @@
 #ifndef GBT_COVERAGE_SELECTION_H
 #define GBT_COVERAGE_SELECTION_H
 
+#include "gbt/Coverage/Metrics.h"
 #include "gbt/Coverage/Sources.h"
 #include "gbt/Coverage/WaiverOptions.h"
 #include "llvm/ADT/DenseMap.h"
@@ -28,6 +29,9 @@ struct Selection {
   std::vector<std::string> Tests;
   std::vector<std::string> Configs;
   WaiverOptions Waivers;
+  /// If not empty, the files of the results have just these metrics, which
+  /// saves time. Functions keep all.
+  std::vector<Metric> Metrics;
 };
 
 /// Fails if \p Pattern is no regular expression. \p Option is for the message.

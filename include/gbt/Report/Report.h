@@ -37,6 +37,8 @@ struct ReportFormat {
                       const ReportOptions &Options) = nullptr;
   /// If not, its caller must tell the user of Results::Caveats.
   bool StatesCaveats = false;
+  /// If not empty, it reads no other metrics of the files.
+  ArrayRef<Metric> OnlyMetrics;
 };
 
 /// The first is the default.
