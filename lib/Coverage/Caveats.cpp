@@ -81,6 +81,10 @@ static StringRef whyNoVectors(Recording R) {
 
 static void addDecisionCaveats(Results &R, const FunctionResult &F,
                                Selector &Select) {
+  if (llvm::all_of(F.Decisions, [](const DecisionResult &D) {
+        return hasVectors(D.Recorded);
+      }))
+    return;
   llvm::DenseSet<ItemIndex> Lacking;
   for (const ObligationResult &O : F.Obligations)
     if (O.IsUnrecorded && O.status() == Status::Uncovered)

@@ -249,7 +249,8 @@ FunctionResult Merger::finish() && {
     findPairs(F);
     Result.Decisions.push_back(std::move(F.Result));
   }
-  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, size_t> Lines;
+  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, size_t> Lines(
+      Result.Items.size() / 2);
   size_t Size = 0;
   for (const auto &OfItem : Obligations)
     Size += OfItem.size();

@@ -215,6 +215,7 @@ Collector::Collector(const Function &F) : F(F), Members(F.Items.size()) {
 }
 
 std::vector<Obligation> Collector::collect() && {
+  Obligations.reserve(4 * F.Items.size());
   for (ItemIndex I = 0; I < F.Items.size(); ++I) {
     for (const Definition &D : Definitions) {
       Current = D.Info.Id;

@@ -7,6 +7,7 @@ namespace gbt {
 std::vector<ItemIndex> termsOf(const Function &F, ItemIndex Root) {
   BooleanTree Tree(F, Root);
   std::vector<ItemIndex> Terms;
+  Terms.reserve(Tree.numTerms());
   for (const BooleanTree::Node &N : Tree.nodes())
     if (N.isTerm())
       Terms.push_back(N.Item);

@@ -236,9 +236,20 @@ FunctionCounts deriveCounters(const Function &F, ArrayRef<uint64_t> Probes) {
   FunctionCounts Result;
   std::vector<Counters> &Counts = Result.Items;
   Counts.resize(F.Items.size());
-  for (auto [I, Count] : llvm::zip_equal(F.Items, Counts))
-    for (Measurement M : I.Probes)
+  bool MayHaveRun = llvm::any_of(F.Decisions, [](const Decision &D) {
+    return D.Recorded == Recording::Table;
+  });
+  for (auto [I, Count] : llvm::zip_equal(F.Items, Counts)) {
+    for (Measurement M : I.Probes) {
       add(Count[M.Of], Probes[M.Probe]);
+      MayHaveRun |= Probes[M.Probe] > 0;
+    }
+  }
+  if (!MayHaveRun) {
+    Result.Vectors.resize(F.Decisions.size());
+    return Result;
+  }
+  Result.Vectors.reserve(F.Decisions.size());
 
   deriveEnds(F, Counts);
   for (const Decision &D : F.Decisions) {

@@ -61,7 +61,9 @@ static std::vector<Comment> commentsAround(const SourceFile &File,
   const StringRef Text = File.lexed().Text;
   const ArrayRef<SpelledToken> Tokens = File.lexed().Tokens;
   std::vector<Comment> Comments;
-  for (size_t At = 0; (At = Text.find(Word, At)) != StringRef::npos;) {
+  // StringRef::find is several times as slow for a short word.
+  const std::string_view View = Text;
+  for (size_t At = 0; (At = View.find(Word, At)) != View.npos;) {
     const SpelledToken *Next = llvm::partition_point(
         Tokens, [&](const SpelledToken &T) { return T.Offset <= At; });
     const size_t Begin =
