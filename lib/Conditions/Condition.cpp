@@ -222,10 +222,11 @@ static void collectAtoms(const Condition &C, IdSet &Seen,
     collectAtoms(Operand, Seen, Atoms);
 }
 
-std::vector<Atom> atomsOf(const Condition &C) {
+std::vector<Atom> atomsOf(ArrayRef<Condition> Conditions) {
   IdSet Seen;
   std::vector<Atom> Atoms;
-  collectAtoms(C, Seen, Atoms);
+  for (const Condition &C : Conditions)
+    collectAtoms(C, Seen, Atoms);
   return Atoms;
 }
 

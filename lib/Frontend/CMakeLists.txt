@@ -19,6 +19,7 @@ gbt_add_library(Frontend
     RealCompiler.cpp
     Recursion.cpp
     Returns.cpp
+    ScanSources.cpp
     SourceTable.cpp
     Syntax.cpp
     TokenLog.cpp

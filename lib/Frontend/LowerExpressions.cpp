@@ -3,6 +3,7 @@
 #include "FoldableArms.h"
 #include "Lowering.h"
 #include "Syntax.h"
+#include "gbt/Conditions/Expression.h"
 #include "gbt/Model/VectorNumbering.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -226,6 +227,30 @@ bool Lowering::addDecision(const SplitDecision &Tree, Role Is,
 void Lowering::lowerCondition(const Expr *E, ItemIndex Parent,
                               bool IsManifest) {
   addDecision(split(E, IsManifest), Role::Condition, Parent);
+}
+
+/// Marks the constant terms of \p If, whose item is \p Index, that come from
+/// the user's macros.
+void Lowering::findMacroTerms(const IfStmt &If, ItemIndex Index) {
+  if (!Result.Failure.empty() || If.getCond()->isInstantiationDependent())
+    return;
+  MacroIf Found{Index};
+  for (ItemIndex Term :
+       termsOf(Result.Model, Result.Model.child(Index, Role::Condition))) {
+    if (!item(Term).constant())
+      continue;
+    std::vector<std::string> Names = Places.macrosWithin(
+        site(Term).First, site(Term).Last, tokenAt(If.getIfLoc()));
+    item(Term).IsFromMacro = !Names.empty();
+    llvm::append_range(Found.Macros, Names);
+  }
+  if (Found.Macros.empty())
+    return;
+  llvm::sort(Found.Macros);
+  Found.Macros.erase(llvm::unique(Found.Macros), Found.Macros.end());
+  Found.Text = joinTokens(splitTokens(Places.spelledBetween(
+      tokenAt(If.getLParenLoc()), tokenAt(If.getRParenLoc()))));
+  Result.Model.MacroIfs.push_back(std::move(Found));
 }
 
 /// Adds a condition that is no expression: a declaration, a range, `consteval`,

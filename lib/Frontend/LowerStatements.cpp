@@ -250,6 +250,7 @@ void Lowering::lowerIf(const IfStmt &If, ItemIndex Index) {
                                 Close - 1, std::nullopt));
     else
       lowerCondition(If.getCond(), Index, If.isConstexpr());
+    findMacroTerms(If, Index);
     Cursor = Close;
   }
 

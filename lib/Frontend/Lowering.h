@@ -135,6 +135,7 @@ private:
   bool lowerValue(const clang::Expr *E, Role Is, ItemIndex Parent);
   void lowerCondition(const clang::Expr *E, ItemIndex Parent,
                       bool IsManifest = false);
+  void findMacroTerms(const clang::IfStmt &If, ItemIndex Index);
   ItemIndex addStandInTerm(ItemIndex Parent, TokenIndex First, TokenIndex Last,
                            std::optional<bool> Value);
   std::optional<ItemKind> logicalKind(const clang::Expr *E) const;

@@ -36,7 +36,7 @@ public:
       return;
     LoweredUnit Result;
     Result.IsCXX = AST.getLangOpts().CPlusPlus;
-    Result.Model.Sources = Sources.finish();
+    Sources.finish(Result, IsMeasured);
 
     // What a module's own instantiations show need not hold for its importers'.
     Result.IsModule = AST.getCurrentNamedModule() != nullptr;
@@ -47,6 +47,8 @@ public:
         Instances.add(*D);
     lowerUnit({AST, Tokens, Sources, Instances}, IsMeasured, Definitions,
               Result);
+    Result.HasOnlyVariants =
+        Result.Model.Functions.empty() && Sources.hasVariants(Result.Model);
     Result.Tokens = Tokens.take();
     Done(std::move(Result));
   }

@@ -171,6 +171,42 @@ std::vector<std::string> Placer::macrosAround(TokenIndex First,
   return Names;
 }
 
+std::vector<std::string> Placer::macrosWithin(TokenIndex First, TokenIndex Last,
+                                              TokenIndex Outer) const {
+  auto IsUsers = [&](SourceLocation Loc) {
+    Loc = SM.getSpellingLoc(Loc);
+    return SM.isWrittenInCommandLineFile(Loc) ||
+           Sources.realPath(SM.getFileID(Loc));
+  };
+  const auto Shared = callsAround(Tokens.location(Outer), SM);
+  std::vector<std::string> Names;
+  llvm::SmallString<32> Buffer;
+  for (TokenIndex T = First; T <= Last; ++T) {
+    if (Tokens.kind(T) == tok::kw_sizeof)
+      return {};
+    SmallVector<std::string> Own;
+    for (SourceLocation Call : callsAround(Tokens.location(T), SM))
+      if (IsUsers(Call) && !llvm::is_contained(Shared, Call))
+        Own.emplace_back(
+            Lexer::getSpelling(SM.getSpellingLoc(Call), Buffer, SM, Language));
+    // A macro is the user's if its body is, be that the token or another name.
+    if (Own.size() + IsUsers(Tokens.location(T)) >= 2)
+      llvm::append_range(Names, Own);
+  }
+  llvm::erase_if(Names, [](StringRef Name) {
+    return Name.equals_insensitive("true") || Name.equals_insensitive("false");
+  });
+  return Names;
+}
+
+StringRef Placer::spelledBetween(TokenIndex Open, TokenIndex Close) const {
+  return Lexer::getSourceText(
+      CharSourceRange::getCharRange(
+          SM.getSpellingLoc(Tokens.location(Open)).getLocWithOffset(1),
+          SM.getSpellingLoc(Tokens.location(Close))),
+      SM, Language);
+}
+
 uint64_t Placer::hashSpellings(TokenIndex First, TokenIndex Last) const {
   std::string Spellings;
   for (TokenIndex T = First; T <= Last; ++T) {

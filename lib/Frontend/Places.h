@@ -39,6 +39,14 @@ public:
   std::vector<std::string> macrosAround(TokenIndex First,
                                         TokenIndex Last) const;
 
+  /// The user's macros that supply values to these tokens, as a configuration
+  /// does. Those whose expansions also hold \p Outer supply only code.
+  std::vector<std::string> macrosWithin(TokenIndex First, TokenIndex Last,
+                                        TokenIndex Outer) const;
+
+  /// What is spelled between two tokens, in a file or in a macro's body.
+  StringRef spelledBetween(TokenIndex Open, TokenIndex Close) const;
+
   /// Hashes the spellings of the tokens, but for those that the preprocessor
   /// makes up, such as the value of __FILE__.
   uint64_t hashSpellings(TokenIndex First, TokenIndex Last) const;

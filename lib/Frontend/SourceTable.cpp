@@ -2,9 +2,11 @@
 
 #include "SourceTable.h"
 #include "gbt/Frontend/Lexer.h"
+#include "gbt/Model/Arms.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 namespace gbt {
 
@@ -27,6 +29,14 @@ public:
     if (auto *It = Table.Inclusions.find(File); It != Table.Inclusions.end())
       It->second.Skipped.emplace_back(Begin,
                                       Table.SM.getFileOffset(Range.getEnd()));
+  }
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (File && !SrcMgr::isSystem(Kind))
+      Table.Includes.emplace_back(Hash, &File->getFileEntry());
   }
 
   void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
@@ -90,36 +100,114 @@ Source SourceTable::describe(FileID File, Inclusion &Included) {
   return Result;
 }
 
+/// The last directive that starts no later than \p Loc, in a user's file.
+std::pair<const SourceTable::Inclusion *, const Directive *>
+SourceTable::directiveAt(SourceLocation Loc) const {
+  auto [File, Offset] = SM.getDecomposedLoc(Loc);
+  const auto *Included = Inclusions.find(File);
+  if (Included == Inclusions.end())
+    return {};
+  const LexedFile &Lexed = *Included->second.Lexed;
+  auto After = llvm::partition_point(
+      Lexed.Directives, [&, Offset = Offset](const Directive &D) {
+        return Lexed.Tokens[D.Begin].Offset <= Offset;
+      });
+  if (After == Lexed.Directives.begin())
+    return {};
+  return {&Included->second, &After[-1]};
+}
+
 void SourceTable::addMacroHashes(std::vector<Source> &Sources) const {
-  for (SourceLocation Definition : UsedMacros) {
-    auto [File, Offset] = SM.getDecomposedLoc(Definition);
-    const auto *Included = Inclusions.find(File);
-    if (Included == Inclusions.end())
+  for (SourceLocation Definition : UsedMacros)
+    if (auto [In, D] = directiveAt(Definition);
+        D && D->Is == Directive::Kind::Define)
+      Sources[In->Source].MacroHashes.push_back(hashDirective(*In->Lexed, *D));
+}
+
+void SourceTable::addIncludes(std::vector<Source> &Sources) const {
+  llvm::DenseMap<const FileEntry *, uint32_t> FirstSource;
+  for (const auto &[File, Included] : Inclusions)
+    FirstSource.try_emplace(SM.getFileEntryForID(File), Included.Source);
+  for (auto [Loc, File] : Includes) {
+    auto Target = FirstSource.find(File);
+    if (Target == FirstSource.end())
       continue;
-    const LexedFile &Lexed = *Included->second.Lexed;
-    auto After = llvm::partition_point(
-        Lexed.Directives, [&, Offset = Offset](const Directive &D) {
-          return Lexed.Tokens[D.Begin].Offset < Offset;
-        });
-    if (After != Lexed.Directives.begin() &&
-        After[-1].Is == Directive::Kind::Define)
-      Sources[Included->second.Source].MacroHashes.push_back(
-          hashDirective(Lexed, After[-1]));
+    if (auto [In, D] = directiveAt(Loc); D) {
+      const Include New{hashDirective(*In->Lexed, *D), Target->second};
+      if (!llvm::is_contained(Sources[In->Source].Includes, New))
+        Sources[In->Source].Includes.push_back(New);
+    } else if (SM.getFileID(Loc) ==
+               CI.getPreprocessor().getPredefinesFileID()) {
+      Sources[Target->second].IsForced = true;
+    }
   }
 }
 
-std::vector<Source> SourceTable::finish() {
-  std::vector<Source> Sources;
+/// The body of \p Macro, or of the macro that it merely renames.
+static std::string bodyOf(const MacroInfo *Macro, const Preprocessor &PP) {
+  for (int Aliases = 0; Aliases < 4 && Macro->getNumTokens() == 1; ++Aliases)
+    if (const IdentifierInfo *Name = Macro->tokens()[0].getIdentifierInfo();
+        Name && PP.getMacroInfo(Name))
+      Macro = PP.getMacroInfo(Name);
+  std::string Body;
+  for (const Token &T : Macro->tokens())
+    Body +=
+        (T.hasLeadingSpace() && !Body.empty() ? " " : "") + PP.getSpelling(T);
+  return Body;
+}
+
+std::vector<OutsideMacro> SourceTable::outsideMacros() const {
+  std::set<StringRef> Tested;
+  for (const auto &[Entry, File] : Files)
+    for (const Directive &D : File.Directives)
+      if (D.Is == Directive::Kind::If || D.Is == Directive::Kind::Else)
+        for (uint32_t Token = D.Begin + 2; Token < D.End; ++Token)
+          Tested.insert(File.spelling(Token));
+
+  const Preprocessor &PP = CI.getPreprocessor();
+  std::vector<OutsideMacro> Result;
+  for (StringRef Name : Tested) {
+    auto Known = PP.getIdentifierTable().find(Name);
+    const MacroInfo *Macro = Known == PP.getIdentifierTable().end()
+                                 ? nullptr
+                                 : PP.getMacroInfo(Known->second);
+    if (!Macro)
+      continue;
+    // Built-in macros, such as __has_include, have no location.
+    const SourceLocation Loc = Macro->getDefinitionLoc();
+    if (Loc.isInvalid() || !Inclusions.contains(SM.getFileID(Loc)))
+      Result.push_back(
+          {Name.str(), bodyOf(Macro, PP), !SM.isWrittenInCommandLineFile(Loc)});
+  }
+  return Result;
+}
+
+void SourceTable::finish(LoweredUnit &Result, const FileFilter &IsMeasured) {
+  std::vector<Source> &Sources = Result.Model.Sources;
   std::map<std::pair<std::string, std::vector<bool>>, uint32_t> Known;
   for (auto &[File, Included] : Inclusions) {
     Source S = describe(File, Included);
     auto [Entry, IsNew] = Known.try_emplace({S.Path, S.Arms}, Sources.size());
     Included.Source = Entry->second;
-    if (IsNew)
-      Sources.push_back(std::move(S));
+    if (!IsNew)
+      continue;
+    std::optional<StringRef> Path = realPath(File);
+    S.IsMeasured = Path && IsMeasured(*Path);
+    Result.RealPaths.emplace_back(Path.value_or(""));
+    Sources.push_back(std::move(S));
   }
   addMacroHashes(Sources);
-  return Sources;
+  addIncludes(Sources);
+  Result.Model.OutsideMacros = outsideMacros();
+}
+
+bool SourceTable::hasVariants(const Unit &Model) const {
+  return llvm::any_of(Inclusions, [&](const auto &Entry) {
+    const Inclusion &Included = Entry.second;
+    return Model.Sources[Included.Source].IsMeasured &&
+           llvm::any_of(findArms(*Included.Lexed),
+                        [](const Arm &A) { return A.IsVariant; });
+  });
 }
 
 uint32_t SourceTable::liveTokenAt(const Inclusion &Included, unsigned Offset) {

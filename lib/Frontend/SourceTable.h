@@ -6,7 +6,7 @@
 #ifndef GBT_LIB_FRONTEND_SOURCETABLE_H
 #define GBT_LIB_FRONTEND_SOURCETABLE_H
 
-#include "gbt/Model/Source.h"
+#include "gbt/Frontend/Parse.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
@@ -28,7 +28,10 @@ public:
   SourceTable(const SourceTable &) = delete;
 
   /// Describes the files that were entered. Call it once, before the rest.
-  std::vector<Source> finish();
+  void finish(LoweredUnit &Result, const FileFilter &IsMeasured);
+
+  /// Whether a file that \p Model measures has arms for the metric `variant`.
+  bool hasVariants(const Unit &Model) const;
 
   /// The real path of \p File, or nothing if it is not one of the user's.
   std::optional<StringRef> realPath(clang::FileID File) const;
@@ -49,7 +52,11 @@ private:
   };
 
   Source describe(clang::FileID File, Inclusion &Included);
+  std::pair<const Inclusion *, const Directive *>
+  directiveAt(clang::SourceLocation Loc) const;
   void addMacroHashes(std::vector<Source> &Sources) const;
+  void addIncludes(std::vector<Source> &Sources) const;
+  std::vector<OutsideMacro> outsideMacros() const;
   static uint32_t liveTokenAt(const Inclusion &Included, unsigned Offset);
 
   clang::CompilerInstance &CI;
@@ -57,6 +64,9 @@ private:
   llvm::MapVector<clang::FileID, Inclusion> Inclusions;
   /// Where the macros that code expanded are defined.
   llvm::SetVector<clang::SourceLocation> UsedMacros;
+  /// Where each #include stands, and the file that it names.
+  std::vector<std::pair<clang::SourceLocation, const clang::FileEntry *>>
+      Includes;
   std::map<const clang::FileEntry *, LexedFile> Files;
 };
 

@@ -2,6 +2,7 @@
 
 #include "gbt/Instrument/Options.h"
 #include "gbt/Support/Spelling.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
@@ -49,6 +50,14 @@ static Error setMaxVectors(StringRef Value, InstrumentOptions &Options) {
   return Error::success();
 }
 
+static Error addConfigHeader(StringRef Path, InstrumentOptions &Options) {
+  if (Path.starts_with("/") && !llvm::sys::fs::is_regular_file(Path))
+    return llvm::createStringError("config-header: there is no file '" + Path +
+                                   "'");
+  Options.ConfigHeaders.emplace_back(Path);
+  return Error::success();
+}
+
 constexpr Option AllOptions[] = {
     {"mode", "count|atomic|hit",
      "count (default), count exactly under threads, or only note what ran",
@@ -80,6 +89,9 @@ constexpr Option AllOptions[] = {
        Options.Config = Value;
        return Error::success();
      }},
+    {"config-header", "FILE",
+     "a header whose macros are the features; the end of its path will do",
+     addConfigHeader},
     {"max-vectors", "N",
      "the largest table of one decision's vectors (16384; if bare, 256)",
      setMaxVectors},

@@ -35,8 +35,14 @@ static Plan finishPlan(Unit &Model, ArrayRef<Insertion> Insertions,
 
 Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options) {
   Unit &Model = Lowered.Model;
-  if (Model.Functions.empty() && Model.Omissions.empty())
+  if (Model.Functions.empty() && Model.Omissions.empty() &&
+      !Lowered.HasOnlyVariants)
     return {};
+  for (auto [S, Path] : llvm::zip_equal(Model.Sources, Lowered.RealPaths)) {
+    S.IsConfigHeader = isNamedBy(Path, Options.ConfigHeaders);
+    if (S.IsConfigHeader)
+      S.MacroHashes.clear();
+  }
 
   auto Refuse = [&](Error E) {
     return planFailure(Model.Sources.front().Path, toString(std::move(E)),

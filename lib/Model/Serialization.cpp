@@ -93,6 +93,11 @@ public:
       place(O.At);
       C.string(O.Reason);
     });
+    C.list(U.OutsideMacros, [&](Ref<OutsideMacro> M) {
+      C.string(M.Name);
+      C.string(M.Value);
+      C.flags(M.IsPlatform);
+    });
   }
 
 private:
@@ -101,6 +106,11 @@ private:
     C.list(S.Arms, [&](Ref<bool> IsTaken) { C.flags(IsTaken); });
     C.hash(S.CodeHash);
     C.list(S.MacroHashes, [&](Ref<uint64_t> Hash) { C.hash(Hash); });
+    C.list(S.Includes, [&](Ref<Include> I) {
+      C.hash(I.Hash);
+      C.number(I.Target, UINT32_MAX);
+    });
+    C.flags(S.IsMeasured, S.IsForced, S.IsConfigHeader);
   }
 
   void function(Ref<Function> F) {
@@ -118,6 +128,11 @@ private:
       C.number(D.Recorded, Recording::TermsOnly);
       C.number(D.FirstProbe, UINT32_MAX);
     });
+    C.list(F.MacroIfs, [&](Ref<MacroIf> M) {
+      C.number(M.If, UINT32_MAX);
+      C.string(M.Text);
+      C.list(M.Macros, [&](Ref<std::string> Name) { C.string(Name); });
+    });
   }
 
   void item(Ref<Item> I, ItemIndex Index) {
@@ -129,7 +144,7 @@ private:
     C.string(I.Text);
     bool HasMacros = !I.Macros.empty();
     C.flags(I.IsImplicit, I.IsNegated, I.IsLabelled, I.EndIsUnobserved,
-            HasMacros);
+            HasMacros, I.IsFromMacro);
     if (HasMacros)
       C.list(I.Macros, [&](Ref<std::string> Name) { C.string(Name); });
     C.number(I.RuledOut.Bits, (1U << NumCounters) - 1);

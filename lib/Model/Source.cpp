@@ -2,9 +2,16 @@
 
 #include "gbt/Model/Source.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
 namespace gbt {
+
+bool isNamedBy(StringRef Path, ArrayRef<std::string> Names) {
+  return llvm::any_of(Names, [&](const std::string &Name) {
+    return Path.ends_with("/" + Name) || llvm::sys::fs::equivalent(Path, Name);
+  });
+}
 
 /// For each directive that opens an arm, the index of the one that ends it.
 /// Where there is none, the index is past the end.

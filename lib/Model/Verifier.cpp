@@ -175,6 +175,10 @@ Error verifyUnit(const Unit &U) {
     return llvm::createStringError("more than " + Twine(MaxProbes) + " probes");
   if (U.Sources.empty())
     return llvm::createStringError("no main file");
+  for (const Source &S : U.Sources)
+    for (const Include &I : S.Includes)
+      if (I.Target >= U.Sources.size())
+        return llvm::createStringError("an #include leads to no file");
   for (const Omission &O : U.Omissions)
     if (!isValidPlace(U, O.At))
       return llvm::createStringError("an omission has no place in the source");
@@ -188,6 +192,10 @@ Error verifyUnit(const Unit &U) {
       return E;
     if (Error E = verifyDecisions(U, F))
       return E;
+    for (const MacroIf &M : F.MacroIfs)
+      if (M.If >= F.Items.size() || F.Items[M.If].Kind != ItemKind::If)
+        return llvm::createStringError("'" + F.Name +
+                                       "' lacks an 'if' that tests a macro");
   }
   return Error::success();
 }

@@ -21,7 +21,7 @@ static std::string escaped(StringRef Text) {
 
 static std::string caption(const ListedFunction &F, ItemIndex Index) {
   const Item &I = F.Model.Items[Index];
-  const auto &[Id, At] = F.Items[Index];
+  const auto &[Id, At, Presence] = F.Items[Index];
   if (I.Kind == ItemKind::Program)
     return Id + ": " + F.Model.Name + ", " + location(F.At);
   return (Id + ": " + (I.IsNegated ? "not " : "") +

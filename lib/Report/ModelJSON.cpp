@@ -2,6 +2,7 @@
 
 #include "ModelNets.h"
 #include "gbt/Model/Counters.h"
+#include "gbt/Report/Wording.h"
 #include "llvm/Support/JSON.h"
 
 namespace gbt {
@@ -31,6 +32,8 @@ static void writeItem(json::OStream &J, const ListedFunction &F,
   if (I.Target != NoItem)
     J.attribute("target", I.Target);
   writeRange(J, F.Items[Index].At);
+  if (F.Items[Index].Presence)
+    J.attribute("presence", text(*F.Items[Index].Presence));
   if (I.IsImplicit)
     J.attribute("implicit", true);
   if (I.IsLabelled)
@@ -97,6 +100,20 @@ static void writeFunction(json::OStream &J, const ListedFunction &F) {
   J.attributeObject("net", [&] { writeNet(J, F); });
 }
 
+static void writeArm(json::OStream &J, const ListedArm &A) {
+  J.attribute("path", text(A.File->name().Path));
+  J.attribute("line", A.Model.Line);
+  J.attribute("end-line", A.Model.EndLine);
+  if (A.Model.Parent != NoArm)
+    J.attribute("parent", A.Model.Parent);
+  J.attribute("compiled", A.IsCompiled);
+  J.attribute("variant", A.Model.IsVariant);
+  if (std::optional<std::string> Written = conditionText(A.Model.Written))
+    J.attribute("written", text(*Written));
+  if (A.Presence)
+    J.attribute("presence", text(*A.Presence));
+}
+
 void writeModelJSON(const ModelListing &Listing, raw_ostream &OS) {
   json::OStream J(OS);
   J.object([&] {
@@ -104,6 +121,14 @@ void writeModelJSON(const ModelListing &Listing, raw_ostream &OS) {
     J.attributeArray("functions", [&] {
       for (const ListedFunction &F : Listing.Functions)
         J.object([&] { writeFunction(J, F); });
+    });
+    J.attributeArray("arms", [&] {
+      for (const ListedArm &A : Listing.Arms)
+        J.object([&] { writeArm(J, A); });
+    });
+    J.attributeArray("macros", [&] {
+      for (const auto &[Name, Kind] : Listing.Macros)
+        J.value(json::Object{{"name", text(Name)}, {"kind", name(Kind)}});
     });
     J.attributeArray("omissions", [&] {
       for (const ListedOmission &O : Listing.Omissions)

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Report/ModelListing.h"
+#include "gbt/Conditions/Expression.h"
+#include "gbt/Model/Arms.h"
+#include "gbt/Report/Wording.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
@@ -27,8 +30,65 @@ static FileName nameOf(StringRef Path) {
   return {(IsBelow ? Relative : Path).str(), Path.str(), IsBelow};
 }
 
+/// Gives the items in \p File their presence, and lists its arms.
+static void addConditions(ModelListing &Listing, const SourceFile &File,
+                          ArrayRef<Source> Sources, const Family &Conditions) {
+  const auto Found = Conditions.Files.find(File.name().Absolute);
+  if (Found == Conditions.Files.end())
+    return;
+  auto Intern = [&](const Condition &C) -> const std::string * {
+    std::optional<std::string> Text = conditionText(C);
+    return Text ? &*Listing.Conditions.insert(*Text).first : nullptr;
+  };
+  const std::vector<Arm> Arms = findArms(File.lexed());
+  std::vector<ListedArm> Listed;
+  for (const FamilyArm &A : Found->second.Arms)
+    Listed.push_back({&File, A, false, Intern(A.Presence)});
+  const std::string *OfFile = Intern(Found->second.Presence);
+  for (ListedFunction &F : Listing.Functions) {
+    for (ListedItem &I : F.Items) {
+      if (I.At.File != &File)
+        continue;
+      const ArmIndex Around = armAround(File.lexed(), Arms, I.At.First);
+      I.Presence = Around == NoArm ? OfFile : Listed[Around].Presence;
+    }
+  }
+
+  bool IsListed = false;
+  for (const Source &S : Sources) {
+    if (S.Path != File.name().Absolute || !S.IsMeasured)
+      continue;
+    IsListed = true;
+    const std::vector<bool> Taken = takenArms(File.lexed(), Arms, S);
+    for (auto [Index, A] : llvm::enumerate(Listed))
+      A.IsCompiled |= Taken[Index];
+  }
+  // For each arm its index in the listing, and for a guard that of its parent.
+  std::vector<ArmIndex> Renumbered;
+  for (ListedArm &A : Listed) {
+    if (A.Model.Parent != NoArm)
+      A.Model.Parent = Renumbered[A.Model.Parent];
+    Renumbered.push_back(A.Model.IsGuard ? A.Model.Parent
+                                         : Listing.Arms.size());
+    if (IsListed && !A.Model.IsGuard)
+      Listing.Arms.push_back(A);
+  }
+}
+
+static void addMacros(ModelListing &Listing, const Family &Conditions) {
+  std::vector<Condition> All;
+  for (const ListedArm &A : Listing.Arms)
+    All.insert(All.end(), {A.Model.Written, A.Model.Presence});
+  for (const Atom &A : atomsOf(All))
+    for (StringRef Name : macrosOf(A))
+      if (auto Macro = Conditions.Macros.find(Name);
+          Macro != Conditions.Macros.end())
+        Listing.Macros[Macro->first] = Macro->second.Is;
+}
+
 Expected<ModelListing>
-listModel(Unit U, llvm::function_ref<LexedFile(std::string)> Lex) {
+listModel(Unit U, const Family &Conditions,
+          llvm::function_ref<LexedFile(std::string)> Lex) {
   ModelListing Listing;
   llvm::StringMap<const SourceFile *> ByPath;
   std::vector<std::pair<const SourceFile *, std::vector<uint32_t>>> Inclusions;
@@ -67,6 +127,9 @@ listModel(Unit U, llvm::function_ref<LexedFile(std::string)> Lex) {
   }
   for (Omission &O : U.Omissions)
     Listing.Omissions.push_back({Locate(O.At), std::move(O.Reason)});
+  for (const std::unique_ptr<SourceFile> &File : Listing.Files)
+    addConditions(Listing, *File, U.Sources, Conditions);
+  addMacros(Listing, Conditions);
   return Listing;
 }
 

@@ -41,9 +41,15 @@ private:
   std::string Line;
   /// The first item that starts on the line, and is written in the source.
   const Range *Origin = nullptr;
+  /// Of the items on the line that are not compiled whenever their parents are.
+  SmallVector<std::string> Conditions;
 };
 
 } // namespace
+
+static std::string shown(const std::string *Presence) {
+  return Presence ? printable(*Presence) : "(too long to print)";
+}
 
 void Printer::print() {
   // Without a limit, a long else-if chain would take quadratic space.
@@ -75,6 +81,8 @@ void Printer::endLine() {
     if (Origin->File != Listed.At.File)
       OS << printable(Origin->File->name().Path) << ' ';
     OS << "line " << Origin->begin().Line;
+    for (const std::string &C : std::exchange(Conditions, {}))
+      OS << "; " << C;
   }
   OS << '\n';
   Origin = nullptr;
@@ -84,6 +92,10 @@ void Printer::expand(ItemIndex Index) {
   const Item &I = F.Items[Index];
   if (!Origin && !I.IsImplicit)
     Origin = &Listed.Items[Index].At;
+  const std::string *Presence = Listed.Items[Index].Presence;
+  if (I.Parent == NoItem ? !Presence || *Presence != "1"
+                         : Presence != Listed.Items[I.Parent].Presence)
+    Conditions.push_back(Listed.Items[Index].Id + " if " + shown(Presence));
   add({Listed.Items[Index].Id, ": "});
   if (I.IsNegated)
     add({"not "});
@@ -175,6 +187,22 @@ void Printer::addSubExpressions(const Item &Parent, Role R) {
   add({"]"});
 }
 
+static void writeArms(const ModelListing &Listing, raw_ostream &OS) {
+  const SourceFile *File = nullptr;
+  for (const ListedArm &A : Listing.Arms) {
+    if (std::exchange(File, A.File) != A.File)
+      OS << "\n// The #if arms of " << printable(File->name().Path) << '\n';
+    OS << "// lines " << A.Model.Line << '-' << A.Model.EndLine
+       << (A.IsCompiled ? ", compiled: " : ", skipped: ") << shown(A.Presence)
+       << '\n';
+  }
+  std::map<FamilyMacro::Kind, std::string> Names;
+  for (const auto &[Name, Kind] : Listing.Macros)
+    Names[Kind] += ' ' + printable(Name);
+  for (const auto &[Kind, List] : Names)
+    OS << "// " << name(Kind) << " macros:" << List << '\n';
+}
+
 void writeModelRPR(const ModelListing &Listing, raw_ostream &OS) {
   OS << "// RPR, version " << ModelFormatVersion << '\n';
   for (const ListedFunction &F : Listing.Functions) {
@@ -182,6 +210,7 @@ void writeModelRPR(const ModelListing &Listing, raw_ostream &OS) {
        << (F.Model.IsIrregular ? " (irregular)\n" : "\n");
     Printer(F, OS).print();
   }
+  writeArms(Listing, OS);
 }
 
 } // namespace gbt

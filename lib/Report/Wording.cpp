@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Report/Wording.h"
+#include "gbt/Conditions/Simplify.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
@@ -68,6 +69,14 @@ std::string expressionText(const ItemResult &I, size_t Limit) {
   while (Limit > 0 && (Text[Limit] & 0xC0) == 0x80)
     --Limit;
   return Text.substr(0, Limit) + "...";
+}
+
+std::optional<std::string> conditionText(const Condition &C) {
+  constexpr uint32_t MostAtoms = 500;
+  const Condition Simple = simplify(C);
+  if (Simple.size() > MostAtoms)
+    return std::nullopt;
+  return Simple.str();
 }
 
 static std::string quote(const ItemResult &I) {

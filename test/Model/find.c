@@ -30,7 +30,7 @@ int find(const int *v, int n, int k) {
 // JSON-SAME: {"id":"S1","kind":"loop","role":"statement","parent":1,
 // JSON-SAME: "counters":["started","normal","return","break","continue","goto","abrupt","unobserved","zero","one","many"]
 // JSON-SAME: {"id":"S3","kind":"continue","role":"statement","parent":7,"target":2,
-// JSON-SAME: {"id":"E5","kind":"term","role":"operand","parent":11,"path":"{{[^"]*}}","line":4,"column":22,"end-line":4,"end-column":28,"negated":false,"text":"k == 0",
+// JSON-SAME: {"id":"E5","kind":"term","role":"operand","parent":11,"path":"{{[^"]*}}","line":4,"column":22,"end-line":4,"end-column":28,"presence":"1","negated":false,"text":"k == 0",
 // JSON-SAME: {"id":"S1.sCLN","item":2,"kind":"counter","meaning":"many"}
 // JSON-SAME: {"id":"S3.t1","item":8,"name":"tIn","inputs":["S3.sIn"],"outputs":["S3.sE","S3.sCIn"]}
 // JSON-SAME: "omissions":[]}

@@ -3,6 +3,7 @@
 #include "Command.h"
 #include "gbt/Frontend/Compilation.h"
 #include "gbt/Frontend/Lexer.h"
+#include "gbt/Frontend/ScanSources.h"
 #include "gbt/Report/ModelListing.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Spelling.h"
@@ -33,6 +34,9 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   cl::opt<bool> WithHeaders(
       "headers", cl::desc("Also print the functions of the files that FILE "
                           "includes, other than system headers"));
+  cl::list<std::string> ConfigHeaders(
+      "config-header", cl::value_desc("FILE"),
+      cl::desc("Take the macros of this header for features, not constants"));
   cl::opt<std::string> Output("o", cl::value_desc("OUT"), cl::init("-"),
                               cl::desc("Write to this file"));
   cl::opt<std::string> Build(
@@ -66,8 +70,12 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<LoweredUnit> Lowered = lowerFile(*Compile, IsListed, &llvm::errs());
   if (!Lowered)
     return Lowered.takeError();
+  Expected<Family> Conditions =
+      scanSources(*Compile, ConfigHeaders, Lowered->Model.OutsideMacros);
+  if (!Conditions)
+    return Conditions.takeError();
   Expected<ModelListing> Listing =
-      listModel(std::move(Lowered->Model), lexFile);
+      listModel(std::move(Lowered->Model), *Conditions, lexFile);
   if (!Listing)
     return Listing.takeError();
   if (!Functions.empty())

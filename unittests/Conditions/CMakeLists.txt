@@ -1,4 +1,5 @@
 gbt_add_unittest(Conditions
   SOURCES
     ConditionTest.cpp
+    ExpressionTest.cpp
   USES gbtConditions)

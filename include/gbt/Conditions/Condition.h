@@ -131,8 +131,8 @@ private:
 
 raw_ostream &operator<<(raw_ostream &OS, const Condition &C);
 
-/// Each atom of \p C once, from left to right.
-std::vector<Atom> atomsOf(const Condition &C);
+/// Each atom once, from left to right.
+std::vector<Atom> atomsOf(ArrayRef<Condition> Conditions);
 
 /// Puts in the place of each atom what \p Replace returns for it, if anything.
 Condition

@@ -79,7 +79,8 @@ struct FamilyMacro {
   /// Where a configuration header defines or undefines it, if only in a
   /// comment.
   std::optional<SourceLine> Setting;
-  /// What that header defines it as, if it does.
+  /// What that header defines it as, if it does. Without a setting, what a
+  /// command line or the platform of a measured build defined it as.
   std::optional<std::string> Value;
 };
 

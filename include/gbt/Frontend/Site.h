@@ -114,7 +114,11 @@ struct LoweredUnit {
   std::vector<FunctionSites> Functions;
   std::vector<FoldableArm> FoldableArms;
   std::vector<ExpandedToken> Tokens;
+  /// Parallel to Unit::Sources, and without the prefix maps.
+  std::vector<std::string> RealPaths;
   bool IsCXX = false;
+  /// It has no function, but a measured file has #if arms with code.
+  bool HasOnlyVariants = false;
   /// It is a unit of a C++20 module.
   bool IsModule = false;
 };

@@ -16,6 +16,8 @@ struct InstrumentOptions {
   /// Regular expressions, searched for in absolute paths.
   std::vector<std::string> Filters, Excludes;
   std::string Config;
+  /// Paths, or ends of paths, of the headers whose macros are the features.
+  std::vector<std::string> ConfigHeaders;
   /// The most vectors that one decision's table may hold. The default depends
   /// on the runtime.
   std::optional<uint32_t> MaxVectors;

@@ -168,6 +168,9 @@ struct Item {
   bool IsLabelled = false;
   /// No probe can tell whether this statement, once started, ends as written.
   bool EndIsUnobserved = false;
+  /// This term of an If is a constant that one of the user's macros supplies,
+  /// so that another configuration may give it the other value.
+  bool IsFromMacro = false;
 
   /// The counters that a constant keeps at zero, of Started, True, False, Zero,
   /// One, Many and Dispatched. With Started, the others are implied. A term

@@ -58,6 +58,16 @@ struct LexedFile {
   }
 };
 
+/// An #include that the compiler followed to one of the user's files.
+struct Include {
+  /// By hashDirective.
+  uint64_t Hash = 0;
+  /// Index into Unit::Sources.
+  uint32_t Target = 0;
+
+  bool operator==(const Include &) const = default;
+};
+
 /// One inclusion of a user's file, as the compiler saw it.
 struct Source {
   /// Absolute and without dots, unless a prefix map made it relative.
@@ -68,8 +78,29 @@ struct Source {
   uint64_t CodeHash = 0;
   /// Of each #define here that the unit's code expanded.
   std::vector<uint64_t> MacroHashes;
+  std::vector<Include> Includes;
+  /// The options filter and exclude let it be measured.
+  bool IsMeasured = true;
+  /// The command line includes it.
+  bool IsForced = false;
+  /// Its macros are features. It may hold another product's values by now, so
+  /// it has no MacroHashes.
+  bool IsConfigHeader = false;
 
   bool operator==(const Source &) const = default;
+};
+
+/// Whether one of \p Names, as given to the option config-header, leads to the
+/// file at the absolute \p Path or is an end of that path.
+bool isNamedBy(StringRef Path, ArrayRef<std::string> Names);
+
+/// A macro that the user's files test, and that was defined outside them.
+struct OutsideMacro {
+  std::string Name, Value;
+  /// By the compiler or a system header, and not on the command line.
+  bool IsPlatform = false;
+
+  bool operator==(const OutsideMacro &) const = default;
 };
 
 /// Where an item is written. Code from a macro's body is placed on the whole

@@ -36,6 +36,17 @@ struct Decision {
   bool operator==(const Decision &) const = default;
 };
 
+/// An If with terms that are Item::IsFromMacro, as in `if (ENABLE_X && ready)`.
+struct MacroIf {
+  ItemIndex If = NoItem;
+  /// Its condition as it is spelled, if only in the body of a macro.
+  std::string Text;
+  /// The macros that supply those terms.
+  std::vector<std::string> Macros;
+
+  bool operator==(const MacroIf &) const = default;
+};
+
 /// What a unit knows about when a function runs. Of all the units that hold a
 /// function, those with the greatest value know best.
 enum class Use : uint8_t {
@@ -62,6 +73,7 @@ struct Function {
   std::vector<Item> Items;
   /// Ordered by Root.
   std::vector<Decision> Decisions;
+  std::vector<MacroIf> MacroIfs;
 
   /// The first child of \p Parent with the role \p R, or NoItem.
   ItemIndex child(ItemIndex Parent, Role R) const {
@@ -98,6 +110,8 @@ struct Unit {
   std::vector<Source> Sources;
   std::vector<Function> Functions;
   std::vector<Omission> Omissions;
+  /// Ordered by name.
+  std::vector<OutsideMacro> OutsideMacros;
   /// If not empty, why the whole unit was compiled without probes.
   std::string Failure;
   uint32_t NumProbes = 0;

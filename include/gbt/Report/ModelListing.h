@@ -6,9 +6,11 @@
 #ifndef GBT_REPORT_MODELLISTING_H
 #define GBT_REPORT_MODELLISTING_H
 
+#include "gbt/Conditions/Family.h"
 #include "gbt/Coverage/SourceFile.h"
 #include "gbt/Model/Unit.h"
 #include <memory>
+#include <set>
 
 namespace gbt {
 
@@ -19,6 +21,8 @@ struct ListedItem {
   /// As in "S3". Each letter is numbered in pre-order, through the whole unit.
   std::string Id;
   Range At;
+  /// When it is compiled; null if that is too long to print.
+  const std::string *Presence = nullptr;
 };
 
 struct ListedFunction {
@@ -33,16 +37,34 @@ struct ListedOmission {
   std::string Reason;
 };
 
+/// An #if arm, as a region of its file.
+struct ListedArm {
+  const SourceFile *File = nullptr;
+  FamilyArm Model;
+  /// The flags at hand compile it.
+  bool IsCompiled = false;
+  /// As in ListedItem.
+  const std::string *Presence = nullptr;
+};
+
 struct ModelListing {
   /// What the ranges point into.
   std::vector<std::unique_ptr<SourceFile>> Files;
   std::vector<ListedFunction> Functions;
   std::vector<ListedOmission> Omissions;
+  /// Of the listed files, without include guards. FamilyArm::Parent is an index
+  /// into these.
+  std::vector<ListedArm> Arms;
+  /// Those that the arms ask about.
+  std::map<std::string, FamilyMacro::Kind> Macros;
+  /// Owns the presence conditions, each once.
+  std::set<std::string> Conditions;
 };
 
 /// Reads the sources of \p U from disk. \p Lex is Frontend's lexFile.
 Expected<ModelListing>
-listModel(Unit U, llvm::function_ref<LexedFile(std::string)> Lex);
+listModel(Unit U, const Family &Conditions,
+          llvm::function_ref<LexedFile(std::string)> Lex);
 
 /// Keeps the functions with one of these \p Names, which may lack leading
 /// qualifiers. A name that no function has is an error.

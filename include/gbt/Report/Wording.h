@@ -6,6 +6,7 @@
 #ifndef GBT_REPORT_WORDING_H
 #define GBT_REPORT_WORDING_H
 
+#include "gbt/Conditions/Condition.h"
 #include "gbt/Coverage/Results.h"
 
 namespace gbt {
@@ -44,6 +45,9 @@ std::string describeBase(const BaseRevision &Base);
 /// after \p Limit bytes.
 std::string expressionText(const ItemResult &I,
                            size_t Limit = std::string::npos);
+
+/// \p C simplified and in C syntax, unless it is too long to be of use.
+std::optional<std::string> conditionText(const Condition &C);
 
 /// Where a message about \p O should point.
 const Range &gapRange(const FunctionResult &F, const ObligationResult &O);

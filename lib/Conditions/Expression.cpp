@@ -1,0 +1,430 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Macros are expanded as text, and the result is parsed. A macro with several
+// cases becomes one piece with several values, if each of them binds like a
+// single token. Otherwise the whole expression is evaluated for each case.
+
+#include "gbt/Conditions/Expression.h"
+#include "Value.h"
+#include "gbt/Conditions/Simplify.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace gbt {
+
+using namespace arithmetic;
+
+/// Of the nesting of parentheses, arguments and cases.
+constexpr unsigned MaxDepth = 200;
+
+namespace {
+
+struct Piece {
+  enum class Kind : uint8_t {
+    Token,
+    /// An identifier that must not be expanded again, and so stands for 0.
+    Final,
+    /// Its spelling depends on the configuration.
+    Evaluated,
+    /// The innermost expansion ends here.
+    EndOfMacro,
+  };
+
+  StringRef Spelling;
+  Kind Is = Kind::Token;
+  Value Holds;
+};
+using Pieces = std::vector<Piece>;
+
+/// Parses pieces in which no macro is left.
+class Parser {
+public:
+  explicit Parser(ArrayRef<Piece> Input) : Input(Input) {}
+
+  Value parse() {
+    Value V = conditional();
+    return Input.empty() ? V : Value();
+  }
+
+private:
+  StringRef peek() const;
+  bool consume(StringRef Spelling);
+  Value conditional();
+  Value binary(int MinPrecedence);
+  Value unary();
+
+  ArrayRef<Piece> Input;
+  unsigned Depth = 0;
+};
+
+class Evaluator {
+public:
+  Evaluator(Spellings Tokens, MacroHistory &Macros, const Condition &Context)
+      : Tokens(Tokens), Macros(Macros), Context(Context) {}
+
+  Condition evaluate();
+
+private:
+  SmallVector<MacroHistory::Case, 2> casesOf(StringRef Name);
+  // Pending is a stack, with the next piece on top.
+  Pieces expand(Pieces Input);
+  Piece takeNext(Pieces &Pending);
+  Piece readDefined(Pieces &Pending);
+  std::vector<Pieces> readArguments(Pieces &Pending, size_t MaxArguments);
+  Piece readOpaqueCall(StringRef Name, Pieces &Pending);
+  Piece joinCases(StringRef Name, ArrayRef<MacroHistory::Case> Cases);
+  void replace(StringRef Name, const MacroText &Macro, Pieces &Pending);
+  void paste(Piece &Left, const Piece &Right);
+
+  Spellings Tokens;
+  MacroHistory &Macros;
+  const Condition &Context;
+
+  llvm::StringMap<SmallVector<MacroHistory::Case, 2>> KnownCases;
+  /// The cases that the attempt at hand assumes.
+  llvm::StringMap<MacroHistory::Case> Assumed;
+  /// The macros whose calls stay opaque.
+  SmallVector<StringRef> Unexpandable;
+  /// The macros that are being expanded, the outermost first.
+  SmallVector<StringRef> Active;
+
+  /// The attempt has failed. It may succeed once it assumes a case of the macro
+  /// NeedsCase, or leaves CannotExpand alone.
+  bool HasFailed = false;
+  StringRef NeedsCase, CannotExpand;
+
+  /// How many more pieces all the attempts may handle.
+  int64_t Budget = 20'000;
+  unsigned Depth = 0;
+  llvm::BumpPtrAllocator Arena;
+};
+
+} // namespace
+
+StringRef Parser::peek() const {
+  StringRef Spelling = Input.empty() ? "" : Input.front().Spelling;
+  return llvm::StringSwitch<StringRef>(Spelling)
+      .Case("and", "&&")
+      .Case("or", "||")
+      .Case("not", "!")
+      .Default(Spelling);
+}
+
+bool Parser::consume(StringRef Spelling) {
+  const bool IsNext = peek() == Spelling;
+  Input = Input.drop_front(IsNext);
+  return IsNext;
+}
+
+Value Parser::conditional() {
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  Value Test = binary(1);
+  if (Test.empty() || !consume("?"))
+    return Test;
+  Value Then = conditional();
+  return consume(":") ? applyConditional(Test, Then, conditional()) : Value();
+}
+
+/// Zero for what is no binary operator.
+static int precedence(StringRef Operator) {
+  return llvm::StringSwitch<int>(Operator)
+      .Case("||", 1)
+      .Case("&&", 2)
+      .Case("|", 3)
+      .Case("^", 4)
+      .Case("&", 5)
+      .Cases("==", "!=", 6)
+      .Cases("<", ">", "<=", ">=", 7)
+      .Cases("<<", ">>", 8)
+      .Cases("+", "-", 9)
+      .Cases("*", "/", "%", 10)
+      .Default(0);
+}
+
+Value Parser::binary(int MinPrecedence) {
+  Value Left = unary();
+  while (!Left.empty() && precedence(peek()) >= MinPrecedence) {
+    StringRef Operator = peek();
+    consume(Operator);
+    Left = applyBinary(Operator, Left, binary(precedence(Operator) + 1));
+  }
+  return Left;
+}
+
+static bool isUnary(StringRef Spelling) {
+  return Spelling.size() == 1 && StringRef("+-!~").contains(Spelling);
+}
+
+Value Parser::unary() {
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Input.empty() || Depth > MaxDepth)
+    return {};
+  StringRef Spelling = peek();
+  const Piece &First = Input.front();
+  Input = Input.drop_front();
+  if (First.Is == Piece::Kind::Evaluated)
+    return First.Holds;
+  if (isUnary(Spelling))
+    return applyUnary(Spelling, unary());
+  if (Spelling == "(") {
+    Value Inner = conditional();
+    return consume(")") ? Inner : Value();
+  }
+  if (isIdentifier(Spelling))
+    return valueOf(Condition::constant(Spelling == "true"));
+  return valueOfLiteral(Spelling);
+}
+
+static Piece evaluated(Value V) {
+  return {"", Piece::Kind::Evaluated, std::move(V)};
+}
+
+static Piece evaluated(Operand O) {
+  return evaluated(Value{{Condition(), std::move(O)}});
+}
+
+static bool isParenthesisNext(const Pieces &Pending) {
+  for (const Piece &P : llvm::reverse(Pending))
+    if (P.Is != Piece::Kind::EndOfMacro)
+      return P.Spelling == "(";
+  return false;
+}
+
+SmallVector<MacroHistory::Case, 2> Evaluator::casesOf(StringRef Name) {
+  if (auto Case = Assumed.find(Name); Case != Assumed.end())
+    return {Case->second};
+  auto [Known, IsNew] = KnownCases.try_emplace(Name);
+  if (IsNew) {
+    Known->second = Macros.casesOf(Name, Context);
+    if (Known->second.size() > 1)
+      llvm::erase_if(Known->second, [&](const MacroHistory::Case &Case) {
+        return !mayHold(Context && Case.When);
+      });
+    // No case is left only where the context cannot hold, and any will do.
+    if (Known->second.empty())
+      Known->second.emplace_back();
+  }
+  return Known->second;
+}
+
+Piece Evaluator::takeNext(Pieces &Pending) {
+  while (!Pending.empty() && --Budget > 0) {
+    Piece Next = std::move(Pending.back());
+    Pending.pop_back();
+    if (Next.Is != Piece::Kind::EndOfMacro)
+      return Next;
+    Active.pop_back();
+  }
+  HasFailed = true;
+  return {};
+}
+
+Piece Evaluator::readDefined(Pieces &Pending) {
+  StringRef Name = takeNext(Pending).Spelling;
+  if (Name == "(") {
+    Name = takeNext(Pending).Spelling;
+    HasFailed |= takeNext(Pending).Spelling != ")";
+  }
+  HasFailed |= !isIdentifier(Name);
+  return evaluated(valueOf(Macros.isDefined(Name, Context)));
+}
+
+/// Once there are \p MaxArguments, the last one takes the commas too.
+std::vector<Pieces> Evaluator::readArguments(Pieces &Pending,
+                                             size_t MaxArguments) {
+  takeNext(Pending);
+  std::vector<Pieces> Arguments(1);
+  for (int Open = 1; !HasFailed;) {
+    Piece Next = takeNext(Pending);
+    Open += (Next.Spelling == "(") - (Next.Spelling == ")");
+    if (Open == 0)
+      break;
+    if (Open == 1 && Next.Spelling == "," && Arguments.size() < MaxArguments)
+      Arguments.emplace_back();
+    else
+      Arguments.back().push_back(std::move(Next));
+  }
+  return Arguments;
+}
+
+Piece Evaluator::readOpaqueCall(StringRef Name, Pieces &Pending) {
+  SmallVector<StringRef> Call = {Name, "("};
+  const std::vector<Pieces> Arguments = readArguments(Pending, 1);
+  for (const Piece &P : Arguments.front()) {
+    HasFailed |= P.Is == Piece::Kind::Evaluated;
+    Call.push_back(P.Spelling);
+  }
+  Call.push_back(")");
+  return evaluated(Operand{Operand::Kind::Opaque, joinTokens(Call)});
+}
+
+/// Whether no operator next to \p Expansion can tear it apart.
+static bool bindsTightly(ArrayRef<Piece> Expansion) {
+  Expansion =
+      Expansion.drop_while([](const Piece &P) { return isUnary(P.Spelling); });
+  int Open = 0;
+  for (const Piece &P : Expansion) {
+    Open += (P.Spelling == "(") - (P.Spelling == ")");
+    if (Open == 0)
+      return &P == &Expansion.back();
+  }
+  return false;
+}
+
+Piece Evaluator::joinCases(StringRef Name, ArrayRef<MacroHistory::Case> Cases) {
+  Value Joined;
+  for (const MacroHistory::Case &Case : Cases) {
+    Assumed[Name] = Case;
+    Pieces Expansion = expand({{Name}});
+    Assumed.erase(Name);
+    Value V = bindsTightly(Expansion) ? Parser(Expansion).parse() : Value();
+    if (HasFailed || V.empty()) {
+      HasFailed = true;
+      NeedsCase = Name;
+      break;
+    }
+    addAlternatives(Joined, Case.When, V);
+  }
+  return evaluated(std::move(Joined));
+}
+
+void Evaluator::paste(Piece &Left, const Piece &Right) {
+  if (Left.Is == Piece::Kind::Evaluated || Right.Is == Piece::Kind::Evaluated) {
+    HasFailed = true;
+    CannotExpand = Active.front();
+  }
+  Left = {llvm::StringSaver(Arena).save(Left.Spelling + Right.Spelling)};
+}
+
+void Evaluator::replace(StringRef Name, const MacroText &Macro,
+                        Pieces &Pending) {
+  const size_t NumParameters = Macro.Parameters.size();
+  std::vector<Pieces> Written, Expanded;
+  if (Macro.IsFunctionLike) {
+    Written = readArguments(Pending, Macro.IsVariadic ? NumParameters : -1);
+    if (Macro.IsVariadic && Written.size() + 1 == NumParameters)
+      Written.emplace_back();
+    HasFailed |= Written.size() != std::max<size_t>(NumParameters, 1);
+    for (const Pieces &Argument : Written)
+      Expanded.push_back(expand(Argument));
+  }
+  Active.push_back(Name);
+
+  Pieces Result;
+  // Where the operand starts that a following ## joins on to.
+  size_t Operand = 0;
+  Spellings Body = Macro.Body;
+  for (size_t At = 0; At < Body.size() && !HasFailed; ++At) {
+    if (Body[At] == "##")
+      continue;
+    const bool IsPastedOn = At > 0 && Body[At - 1] == "##";
+    const bool IsRaw =
+        IsPastedOn || (At + 1 < Body.size() && Body[At + 1] == "##");
+    const size_t Parameter =
+        llvm::find(Macro.Parameters, Body[At]) - Macro.Parameters.begin();
+    const Piece Token{Body[At]};
+    ArrayRef<Piece> Insert = Token;
+    if (Parameter < NumParameters)
+      Insert = (IsRaw ? Written : Expanded)[Parameter];
+    if (!IsPastedOn)
+      Operand = Result.size();
+    if (Result.size() > Operand && !Insert.empty()) {
+      paste(Result.back(), Insert.front());
+      Insert = Insert.drop_front();
+    }
+    llvm::append_range(Result, Insert);
+    Budget -= Insert.size();
+    HasFailed |= Budget <= 0;
+  }
+  Pending.push_back({"", Piece::Kind::EndOfMacro});
+  llvm::append_range(Pending, llvm::reverse(Result));
+}
+
+Pieces Evaluator::expand(Pieces Input) {
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  HasFailed |= Depth > MaxDepth;
+  const size_t NumOuter = Active.size();
+  Pieces Pending(Input.rbegin(), Input.rend()), Output;
+  // Each expansion of ours that is still active has its end in Pending.
+  while (!HasFailed && Pending.size() > Active.size() - NumOuter) {
+    Piece Next = takeNext(Pending);
+    StringRef Name = Next.Spelling;
+    if (Name == "defined") {
+      Output.push_back(readDefined(Pending));
+      continue;
+    }
+    if (Next.Is != Piece::Kind::Token || macrosOf(Name).empty()) {
+      Output.push_back(std::move(Next));
+      continue;
+    }
+
+    const SmallVector<MacroHistory::Case, 2> Cases = casesOf(Name);
+    const MacroText *Macro = Cases.front().Definition;
+    const bool IsCall = isParenthesisNext(Pending);
+    const bool IsUntouched = Cases.size() == 1 && Cases.front().IsUntouched;
+    if (llvm::is_contained(Active, Name)) {
+      Output.push_back({Name, Piece::Kind::Final});
+    } else if (IsCall &&
+               (IsUntouched || llvm::is_contained(Unexpandable, Name))) {
+      Output.push_back(readOpaqueCall(Name, Pending));
+    } else if (IsUntouched) {
+      Output.push_back(evaluated(Operand{Operand::Kind::Macro, Name.str()}));
+    } else if (Cases.size() > 1 && IsCall) {
+      HasFailed = true;
+      NeedsCase = Name;
+    } else if (Cases.size() > 1) {
+      Output.push_back(joinCases(Name, Cases));
+    } else if (Macro && (IsCall || !Macro->IsFunctionLike)) {
+      replace(Name, *Macro, Pending);
+    } else {
+      Output.push_back(std::move(Next));
+    }
+  }
+  Active.truncate(std::min(NumOuter, Active.size()));
+  return Output;
+}
+
+Condition Evaluator::evaluate() {
+  HasFailed = false;
+  NeedsCase = CannotExpand = "";
+  Pieces Input;
+  for (StringRef Token : Tokens)
+    Input.push_back({Token});
+  Pieces Expansion = expand(std::move(Input));
+  if (Value V = HasFailed ? Value() : Parser(Expansion).parse(); !V.empty())
+    return isNonzero(V);
+
+  if (!CannotExpand.empty() &&
+      !llvm::is_contained(Unexpandable, CannotExpand)) {
+    Unexpandable.push_back(CannotExpand);
+    return evaluate();
+  }
+  if (NeedsCase.empty() || Budget <= 0)
+    return Condition::opaque(joinTokens(Tokens));
+  const StringRef Name = NeedsCase;
+  SmallVector<Condition> Options;
+  for (const MacroHistory::Case &Case : casesOf(Name)) {
+    Assumed[Name] = Case;
+    Options.push_back(Case.When && evaluate());
+  }
+  Assumed.erase(Name);
+  return Budget > 0 ? Condition::anyOf(Options)
+                    : Condition::opaque(joinTokens(Tokens));
+}
+
+Condition parseCondition(Spellings Tokens, MacroHistory &Macros,
+                         const Condition &Context) {
+  return Evaluator(Tokens, Macros, Context).evaluate();
+}
+
+Condition parseCondition(Spellings Tokens) {
+  MacroHistory Untouched;
+  return parseCondition(Tokens, Untouched);
+}
+
+Condition parseCondition(StringRef Text) {
+  return parseCondition(splitTokens(Text));
+}
+
+} // namespace gbt
