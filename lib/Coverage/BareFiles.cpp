@@ -76,6 +76,8 @@ struct Candidate {
   const FileName *Name = nullptr;
   /// Set if a unit was compiled from it.
   const SourceFile *Compiled = nullptr;
+  /// So it is among the results, and may still deserve the caveat.
+  bool HasVariants = false;
 };
 } // namespace
 
@@ -93,8 +95,12 @@ static std::map<StringRef, Candidate> findCandidates(Results &R) {
       Candidates.try_emplace(File.name().Path, Candidate{&File.name()});
   }
 
-  for (const FileResult &File : R.Files)
-    Candidates.erase(File.File->name().Path);
+  for (const FileResult &File : R.Files) {
+    if (File.hasItems())
+      Candidates.erase(File.File->name().Path);
+    else
+      Candidates[File.File->name().Path].HasVariants = true;
+  }
   for (const Caveat &C : R.Caveats)
     if (C.Is == Caveat::Kind::LeftOut || C.Is == Caveat::Kind::Uninstrumented)
       Candidates.erase(C.Path);
@@ -112,14 +118,16 @@ Error findBareFiles(Results &R, const Selection &Chosen, const Lexer &Lex) {
     return Select.takeError();
   const std::map<StringRef, Candidate> Candidates = findCandidates(R);
   Progress Reading("reading unmeasured sources", Candidates.size());
-  for (const auto &[Name, Compiled] : llvm::make_second_range(Candidates)) {
+  for (const auto &[Name, Compiled, HasVariants] :
+       llvm::make_second_range(Candidates)) {
     Reading.advance();
     if (!Select->selectsFile(*Name))
       continue;
     const bool HoldsCode = Compiled ? seemsToHoldCode(Compiled->lexed())
                                     : mayHoldCode(Name->Absolute, Lex);
-    R.BareFiles.push_back({Name, HoldsCode ? BareFile::Kind::Unmeasured
-                                           : BareFile::Kind::NoCode});
+    if (!HasVariants)
+      R.BareFiles.push_back({Name, HoldsCode ? BareFile::Kind::Unmeasured
+                                             : BareFile::Kind::NoCode});
     if (HoldsCode)
       R.Caveats.insert(
           {Caveat::Kind::Unmeasured,

@@ -116,7 +116,8 @@ static std::vector<Caveat> findVanished(const Results &Before,
                                         const Results &After) {
   llvm::StringMap<const SourceFile *> Measured;
   for (const FileResult &File : After.Files)
-    Measured[File.File->name().Path] = File.File;
+    if (File.hasItems())
+      Measured[File.File->name().Path] = File.File;
   llvm::StringMap<const Caveat *> Unmeasured;
   for (const Caveat &C : After.Caveats)
     if (C.Is == Caveat::Kind::LeftOut || C.Is == Caveat::Kind::Unmeasured ||

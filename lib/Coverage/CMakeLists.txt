@@ -9,10 +9,12 @@ gbt_add_library(Coverage
     DataFiles.cpp
     Edits.cpp
     FileLock.cpp
+    FindVariants.cpp
     FunctionResult.cpp
     Gate.cpp
     GateSettings.cpp
     Import.cpp
+    MacroBranches.cpp
     Metrics.cpp
     NoResults.cpp
     ProjectFiles.cpp
@@ -31,6 +33,7 @@ gbt_add_library(Coverage
     Sources.cpp
     Threshold.cpp
     Tokens.cpp
+    Variants.cpp
     Waivers/Anchors.cpp
     Waivers/Claims.cpp
     Waivers/Comments.cpp
@@ -38,5 +41,6 @@ gbt_add_library(Coverage
     Waivers/Justifications.cpp
     Waivers/Justify.cpp
     Waivers/Outline.cpp
+    Waivers/Variants.cpp
     Waivers/Waivers.cpp
   USES gbtModel)

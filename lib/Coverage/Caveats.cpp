@@ -9,8 +9,9 @@ using Kind = Caveat::Kind;
 
 StringRef name(Kind K) {
   static constexpr StringRef Names[] = {
-      "damaged",    "changed",    "left-out", "uninstrumented", "omitted",
-      "no-vectors", "unmeasured", "marker",   "justification"};
+      "damaged", "changed",      "left-out",   "uninstrumented",
+      "omitted", "no-vectors",   "unmeasured", "if-changed",
+      "marker",  "justification"};
   static_assert(std::size(Names) == unsigned(Kind::Justification) + 1);
   return Names[unsigned(K)];
 }
@@ -44,6 +45,15 @@ static void addUnitCaveats(Results &R, Selector &Select) {
                           S.File
                               ? "left out of the totals: all its data is stale"
                               : "left out of the totals: it cannot be read"});
+
+  for (const MatchedUnit &U : R.Units.Fresh)
+    for (const MatchedSource &S : U.Sources)
+      if (S.HasOtherTests)
+        R.Caveats.insert({Kind::OtherTests,
+                          S.Name->Path,
+                          {},
+                          "an #if, or a macro that one tests, changed since "
+                          "the build; rebuild and run the tests again"});
 
   // Editing a file that could not be instrumented does not make it measured.
   for (const MatchedUnit &U :

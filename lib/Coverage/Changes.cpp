@@ -2,6 +2,7 @@
 
 #include "gbt/Coverage/Changes.h"
 #include "Edits.h"
+#include "FindVariants.h"
 #include "Revision.h"
 #include "SourceTree.h"
 #include "Tokens.h"
@@ -191,9 +192,16 @@ static void narrowFiles(Results &R, const FileChanges &Changes) {
     });
     for (FileFunction &F : File.Functions)
       F.Figures = OfFunctions[F.Result];
+    const auto Change = Changes.find(File.File->name().Path);
+    llvm::erase_if(File.Variants, [&](const VariantResult &V) {
+      return Change == Changes.end() ||
+             !Change->second.Edited.touch(V.At.First, V.At.Last);
+    });
+    countVariants(File, R.Figures);
   }
-  llvm::erase_if(
-      R.Files, [](const FileResult &File) { return File.Obligations.empty(); });
+  llvm::erase_if(R.Files, [](const FileResult &File) {
+    return File.Obligations.empty() && File.Variants.empty();
+  });
 }
 
 static void narrowCaveats(Results &R, const FileChanges &Changes) {

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Coverage/FunctionResult.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
+#include <set>
 
 namespace gbt {
 
@@ -32,6 +32,28 @@ std::vector<Vector> DecisionResult::missingVectors() const {
   return tree().missingVectors(Vectors);
 }
 
+static uint64_t attributionKey(const ObligationResult &O) {
+  return uint64_t(O.Item) << 16 | unsigned(O.Of) << 8 | unsigned(O.Wants);
+}
+
+Attribution FunctionResult::attributionOf(const ObligationResult &O) const {
+  if (Attributions.empty()) {
+    Attribution Alone;
+    if (!O.IsRuledOut || O.Count)
+      llvm::append_range(Alone.CompiledIn, Configs);
+    if (O.Count)
+      llvm::append_range(Alone.CoveredIn, Configs);
+    return Alone;
+  }
+  return Attributions.lookup(attributionKey(O));
+}
+
+static void addName(llvm::SmallVectorImpl<StringRef> &Sorted, StringRef Name) {
+  if (auto *At = llvm::lower_bound(Sorted, Name);
+      At == Sorted.end() || *At != Name)
+    Sorted.insert(At, Name);
+}
+
 static void addTo(uint64_t &Sum, uint64_t Count) {
   Sum = llvm::SaturatingAdd(Sum, Count);
 }
@@ -52,11 +74,12 @@ ItemKey keyOf(const Item &I, const Range &At) {
 struct Form {
   DecisionResult Result;
   std::map<Vector, uint64_t> Seen;
+  std::map<StringRef, std::set<Vector>> SeenByConfig;
 };
 
 class Merger {
 public:
-  explicit Merger(const FunctionBuild &First);
+  Merger(const FunctionBuild &First, bool Attributes);
 
   void add(const FunctionBuild &Build);
   FunctionResult finish() &&;
@@ -72,8 +95,13 @@ private:
                   ArrayRef<ItemIndex> Merged, bool Decides);
   ObligationResult *find(ItemIndex Item, Metric Of, Event Wants);
   void findPairs(Form &F);
+  void attribute(const ObligationResult &O, StringRef Of, bool IsMet);
+  void attributeLines();
 
   FunctionResult Result;
+  /// There are several configurations, and this is that of the build at hand.
+  bool Attributes;
+  StringRef Config;
   /// Items of one build never merge with each other, so a key may have several.
   /// It is empty until a second build comes, which most functions never see.
   llvm::DenseMap<ItemKey, SmallVector<ItemIndex, 1>> ItemsByKey;
@@ -84,11 +112,12 @@ private:
 
 } // namespace
 
-Merger::Merger(const FunctionBuild &First)
+Merger::Merger(const FunctionBuild &First, bool Attributes)
     : Result{.Name = First.Model->Name,
              .At = First.Unit->resolve(First.Model->At),
              .Used = First.Model->Used,
-             .Unit = First.Unit} {
+             .Unit = First.Unit},
+      Attributes(Attributes) {
   ArrayRef<Item> Items = First.Model->Items;
   Result.Items.reserve(Items.size());
   Result.Items.push_back(
@@ -142,6 +171,13 @@ ObligationResult *Merger::find(ItemIndex Item, Metric Of, Event Wants) {
   return nullptr;
 }
 
+void Merger::attribute(const ObligationResult &O, StringRef Of, bool IsMet) {
+  Attribution &A = Result.Attributions[attributionKey(O)];
+  addName(A.CompiledIn, Of);
+  if (IsMet)
+    addName(A.CoveredIn, Of);
+}
+
 void Merger::addObligations(const Function &F, const FunctionCounts &Counts,
                             ArrayRef<ItemIndex> Merged, bool Decides) {
   for (const Obligation &O : obligationsOf(F)) {
@@ -160,9 +196,14 @@ void Merger::addObligations(const Function &F, const FunctionCounts &Counts,
       Known->IsRuledOut &= O.IsRuledOut;
       Known->IsUnrecorded |= O.IsUnrecorded && F.Used == Use::RunTime;
     }
-    for (uint32_t Bits = O.Evidence.Bits; Known && Bits; Bits &= Bits - 1)
-      addTo(Known->Count,
-            Counts.Items[O.Witness][Counter(llvm::countr_zero(Bits))]);
+    if (!Known)
+      continue;
+    uint64_t Own = 0;
+    for (uint32_t Bits = O.Evidence.Bits; Bits; Bits &= Bits - 1)
+      addTo(Own, Counts.Items[O.Witness][Counter(llvm::countr_zero(Bits))]);
+    addTo(Known->Count, Own);
+    if (Attributes && (Own || !O.IsRuledOut))
+      attribute(*Known, Config, Own);
   }
 }
 
@@ -183,8 +224,11 @@ void Merger::addVectors(const Function &F, const FunctionCounts &Counts,
     Recording &Recorded = Known->second.Result.Recorded;
     if (Decides)
       Recorded = std::max(Recorded, D.Recorded);
-    for (const VectorCount &V : Vectors)
+    for (const VectorCount &V : Vectors) {
       addTo(Known->second.Seen[V.Values], V.Count);
+      if (Attributes)
+        Known->second.SeenByConfig[Config].insert(V.Values);
+    }
   }
 }
 
@@ -197,6 +241,7 @@ void Merger::addCounts(const FunctionBuild &Build, ArrayRef<ItemIndex> Merged,
                        bool Decides) {
   const Function &F = *Build.Model;
   const Unit &U = Build.Unit->Recorded->Model;
+  Config = U.Config;
   if (Decides && (Result.Configs.empty() || Result.Configs.back() != U.Config))
     Result.Configs.push_back(U.Config);
 
@@ -227,6 +272,35 @@ void Merger::findPairs(Form &F) {
   for (auto [Term, Pair] : llvm::zip_equal(D.Terms, D.Pairs))
     if (Pair)
       ++find(Term, Metric::MCDC, Event::Independent)->Count;
+  for (const auto &[Of, Seen] : F.SeenByConfig) {
+    const auto Pairs = D.tree().independencePairs(llvm::to_vector(Seen));
+    for (auto [Term, Pair] : llvm::zip_equal(D.Terms, Pairs))
+      if (Pair)
+        attribute(*find(Term, Metric::MCDC, Event::Independent), Of, true);
+  }
+}
+
+/// Any statement of a line may come to speak for it, so each gets the
+/// attribution of them all.
+void Merger::attributeLines() {
+  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>,
+                 SmallVector<const ObligationResult *, 2>>
+      Lines;
+  for (auto [Item, OfItem] : llvm::zip_equal(Result.Items, Obligations))
+    for (const ObligationResult &O : OfItem)
+      if (O.Of == Metric::Line && Item.At.File)
+        Lines[{Item.At.File, Item.At.begin().Line}].push_back(&O);
+  for (const auto &[Line, All] : Lines) {
+    for (const ObligationResult *O : llvm::drop_begin(All)) {
+      const Attribution Own = Result.Attributions.lookup(attributionKey(*O));
+      for (StringRef Of : Own.CompiledIn)
+        attribute(*All.front(), Of, llvm::is_contained(Own.CoveredIn, Of));
+    }
+    const Attribution Joint =
+        Result.Attributions.lookup(attributionKey(*All.front()));
+    for (const ObligationResult *O : llvm::drop_begin(All))
+      Result.Attributions[attributionKey(*O)] = Joint;
+  }
 }
 
 bool mergeLine(ObligationResult &Line, const ObligationResult &Other) {
@@ -249,6 +323,8 @@ FunctionResult Merger::finish() && {
     findPairs(F);
     Result.Decisions.push_back(std::move(F.Result));
   }
+  if (Attributes)
+    attributeLines();
   llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, size_t> Lines(
       Result.Items.size() / 2);
   size_t Size = 0;
@@ -280,7 +356,10 @@ FunctionResult mergeBuilds(std::vector<FunctionBuild> Builds) {
                       B.Model);
   };
   llvm::sort(Builds, [&](auto &A, auto &B) { return Order(A) < Order(B); });
-  Merger M(Builds.front());
+  Merger M(Builds.front(), llvm::any_of(Builds, [&](const FunctionBuild &B) {
+             return std::get<StringRef>(Order(B)) !=
+                    std::get<StringRef>(Order(Builds[0]));
+           }));
   for (const FunctionBuild &Build : llvm::drop_begin(Builds))
     M.add(Build);
   return std::move(M).finish();

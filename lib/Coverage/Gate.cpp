@@ -16,7 +16,7 @@ ArrayRef<Finding> allFindings() {
        Always},
       {"stale",
        "sources that are left out of the totals, as stale or unreadable",
-       {LeftOut},
+       {LeftOut, OtherTests},
        InChanges},
       {"unmeasured",
        "sources with code that no build compiled",
@@ -63,7 +63,8 @@ static ThresholdVerdict checkThreshold(const Results &R, const Threshold &T) {
     return T.In.holds(*File, R.Units.Root);
   };
   for (const FileResult &File : R.Files) {
-    if (!IsInScope(&File.File->name()))
+    if (!IsInScope(&File.File->name()) ||
+        (!File.hasItems() && T.Of != Metric::Variant))
       continue;
     const Tally &Own = File.Figures[T.Of];
     V.Files.push_back(&File);
@@ -113,21 +114,50 @@ static ConservationVerdict checkConservation(const Results &R,
   return Result;
 }
 
+static bool allPass(const auto &Verdicts) {
+  return llvm::all_of(Verdicts, [](const auto &V) { return V.passes(); });
+}
+
+bool ConfigVerdict::passes() const { return Alone && allPass(Thresholds); }
+
 bool Verdict::passes() const {
-  return Refused.empty() &&
+  return Refused.empty() && allPass(Configs) &&
          (!Conservation || Conservation->Violations.empty()) &&
-         (!Baseline || Baseline->passes()) &&
-         llvm::all_of(Thresholds, [](auto &T) { return T.passes(); });
+         (!Baseline || Baseline->passes()) && allPass(Thresholds);
 }
 
 Verdict judge(const Results &R, const Gate &G) {
   Verdict V;
+  // Only the union tells whether the path of a threshold matches no file.
   for (const Threshold &T : G.Thresholds)
-    V.Thresholds.push_back(checkThreshold(R, T));
+    if (ThresholdVerdict Own = checkThreshold(R, T);
+        !T.In.IsPerConfig || Own.IsInVain)
+      V.Thresholds.push_back(std::move(Own));
   if (G.Conservation)
     V.Conservation = checkConservation(R, *G.Conservation);
   for (const Caveat &C : R.Caveats)
     ++(G.refuses(C.Is, R) ? V.Refused : V.Tolerated)[C.Is];
+  return V;
+}
+
+std::set<StringRef> configsToJudge(const Results &R, const Gate &G) {
+  if (llvm::none_of(G.Thresholds,
+                    [](const Threshold &T) { return T.In.IsPerConfig; }))
+    return {};
+  std::set<StringRef> Names = R.Configs;
+  for (const MatchedUnit &U : R.Units.Stale)
+    Names.insert(U.Recorded->Model.Config);
+  return Names;
+}
+
+ConfigVerdict judgeConfig(StringRef Name, Expected<Results> Alone,
+                          const Gate &G) {
+  if (!Alone)
+    return {Name.str(), nullptr, llvm::toString(Alone.takeError())};
+  ConfigVerdict V{Name.str(), std::make_unique<Results>(std::move(*Alone))};
+  for (const Threshold &T : G.Thresholds)
+    if (T.In.IsPerConfig)
+      V.Thresholds.emplace_back(checkThreshold(*V.Alone, T)).IsInVain = false;
   return V;
 }
 

@@ -39,10 +39,12 @@ static YAMLKey::Reader minima(FileScope In, Thresholds &Out) {
 }
 
 static std::vector<YAMLKey> keysOfScope(FileScope In, Thresholds &Out) {
-  FileScope InEach = In;
+  FileScope InEach = In, InEachConfig = In;
   InEach.IsPerFile = true;
+  InEachConfig.IsPerConfig = true;
   return {{"min", minima(std::move(In), Out)},
-          {"min-per-file", minima(std::move(InEach), Out)}};
+          {"min-per-file", minima(std::move(InEach), Out)},
+          {"min-per-config", minima(std::move(InEachConfig), Out)}};
 }
 
 /// An \p Entry that adds none to \p Out has most likely lost its indentation.

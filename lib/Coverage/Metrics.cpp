@@ -66,6 +66,8 @@ template <ItemKind Kind> static bool is(const Function &, const Item &I) {
 
 static bool anyItem(const Function &, const Item &) { return true; }
 
+static bool noItem(const Function &, const Item &) { return false; }
+
 static bool aStatement(const Function &, const Item &I) {
   return isStatement(I.Kind);
 }
@@ -102,6 +104,7 @@ static constexpr Definition Definitions[] = {
   {{"catch",       Metric::Catch},       aHandler,                  &Collector::started},
   {{"empty-else",  Metric::EmptyElse},   anEmptyElse,               &Collector::started},
   {{"conditional", Metric::Conditional}, is<ItemKind::Conditional>, &Collector::conditionValues},
+  {{"variant",     Metric::Variant},     noItem,                    nullptr},
   {{"strict-block", Metric::StrictBlock, /*IsOptIn=*/true}, aBlock, &Collector::ended},
 };
 // clang-format on

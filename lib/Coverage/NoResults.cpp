@@ -140,7 +140,11 @@ Error requireResults(const Results &R, const Selection &Chosen,
     });
   };
   const bool HasCode =
-      !R.Files.empty() || llvm::any_of(R.Caveats, [](const Caveat &C) {
+      llvm::any_of(R.Files,
+                   [&](const FileResult &File) {
+                     return File.hasItems() || !Chosen.OnlyFile.empty();
+                   }) ||
+      llvm::any_of(R.Caveats, [](const Caveat &C) {
         return C.Is == Caveat::Kind::Uninstrumented;
       });
   const MatchedUnits &Units = R.Units;

@@ -2,6 +2,7 @@
 
 #include "gbt/Coverage/Results.h"
 #include "Caveats.h"
+#include "FindVariants.h"
 #include "NoResults.h"
 #include "Waivers/Waivers.h"
 #include "gbt/Support/Progress.h"
@@ -12,9 +13,8 @@
 
 namespace gbt {
 
-void Totals::add(const ObligationResult &O) {
-  Tally &T = Tallies[unsigned(O.Of)];
-  const Status S = O.status();
+void Totals::add(Metric M, Status S) {
+  Tally &T = Tallies[unsigned(M)];
   T.Total += isCounted(S);
   T.Covered += S == Status::Covered;
   T.Constant += S == Status::Constant;
@@ -42,10 +42,22 @@ static void mergeFunctions(Results &R, Selector &Select) {
   // In source order within each file, whatever the order of the units.
   using Key = std::tuple<uint32_t, StringRef, uint64_t, StringRef>;
   std::map<Key, std::vector<FunctionBuild>> Builds;
+  // Where #if gives a function several heads, it is known by its last token.
+  std::map<Key, Key> ByEnd;
   for (auto [U, Probes] : llvm::zip_equal(R.Units.Fresh, R.Probes)) {
     for (const Function &F : U.Recorded->Model.Functions) {
       Key Identity = {U.resolve(F.At).First, F.Name, F.At.Path,
                       U.Sources[F.At.Source].Name->Path};
+      const Place &Body = F.Items[F.child(0, Role::Body)].At;
+      if (Body.Source == F.At.Source) {
+        Key End = Identity;
+        std::get<0>(End) = U.resolve(Body).Last;
+        const Key &Earlier = ByEnd.try_emplace(End, Identity).first->second;
+        if (!Builds.contains(Identity) && Earlier != Identity &&
+            Builds[Earlier].back().Unit != &U)
+          Identity = Earlier;
+        ByEnd[End] = Identity;
+      }
       Builds[Identity].push_back({&U, &F, Probes});
     }
   }
@@ -172,6 +184,17 @@ static void gatherFiles(Results &R, Selector &Select, ArrayRef<Metric> Only) {
     File.Result.File = Source;
     R.Files.push_back(finishFile(std::move(File), Wanted, R.Figures));
   }
+}
+
+static void addVariants(Results &R, Selector &Select,
+                        const WaiverOptions &Waivers) {
+  findVariants(R, Select);
+  excludeVariants(R, Waivers);
+  for (FileResult &File : R.Files)
+    countVariants(File, R.Figures);
+}
+
+static void sortFiles(Results &R) {
   llvm::sort(R.Files, [](const FileResult &A, const FileResult &B) {
     return A.File->name().Path < B.File->name().Path;
   });
@@ -211,6 +234,10 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
   findOmissions(R, *Select);
   applyWaivers(R, Chosen.Waivers, *Select, Lex);
   gatherFiles(R, *Select, Chosen.Metrics);
+  if (Chosen.Metrics.empty() ||
+      llvm::is_contained(Chosen.Metrics, Metric::Variant))
+    addVariants(R, *Select, Chosen.Waivers);
+  sortFiles(R);
   findCaveats(R, S, *Select);
   if (Error E = requireResults(R, Chosen, *Select))
     return E;

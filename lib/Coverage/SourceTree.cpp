@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SourceTree.h"
+#include "gbt/Model/Arms.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -120,6 +121,17 @@ const std::vector<uint32_t> *TreeFile::match(const SourceFile &File,
   if (IsNew)
     Live = matchSource(Compiled, File.lexed());
   return Live ? &*Live : nullptr;
+}
+
+bool TreeFile::hasSameTests(const SourceFile &File, const Source &Compiled) {
+  if (!Compiled.TestHash)
+    return true;
+  auto [Entry, IsNew] = SameTests.try_emplace(
+      {&File, Compiled.TestHash, Compiled.TestedMacroHashes});
+  if (IsNew)
+    Entry->second = hashTests(File.lexed(), Compiled) == Compiled.TestHash &&
+                    definesAll(File.lexed(), Compiled.TestedMacroHashes);
+  return Entry->second;
 }
 
 SourceTree::SourceTree(const SourceOptions &Options, Lexer Lex)

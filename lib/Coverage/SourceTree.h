@@ -48,6 +48,9 @@ public:
   const std::vector<uint32_t> *match(const SourceFile &File,
                                      const Source &Compiled);
 
+  /// Whether \p File, likewise, decides its arms as it did for \p Compiled.
+  bool hasSameTests(const SourceFile &File, const Source &Compiled);
+
 private:
   struct MatchKey {
     const SourceFile *File;
@@ -66,6 +69,9 @@ private:
   std::set<StringRef> TextsWithItems;
   const SourceFile *Reference = nullptr;
   std::map<MatchKey, std::optional<std::vector<uint32_t>>> Matches;
+  std::map<std::tuple<const SourceFile *, uint64_t, std::vector<uint64_t>>,
+           bool>
+      SameTests;
 };
 
 class SourceTree {

@@ -84,12 +84,20 @@ static MatchedSource matchFile(const LocatedUnit &U, size_t Index) {
   if (Result.Live && Result.Live->size() < U.TokensNeeded[Index])
     Result.Live = nullptr;
   Result.HasChanged = !Result.Live;
+  Result.HasOtherTests =
+      Result.Live && !File.hasSameTests(*Result.File, Compiled);
   return Result;
 }
 
 static bool hasRun(const MatchedUnit &U) { return !U.Recorded->Tests.empty(); }
 
-/// Drops the stale units that the user need not hear of.
+static bool hasOtherTests(const MatchedUnit &U) {
+  return llvm::any_of(U.Sources,
+                      [](const MatchedSource &S) { return S.HasOtherTests; });
+}
+
+/// Drops the stale units that the user need not hear of, and those that took
+/// their arms by tests that a later build has replaced.
 static void dropReplaced(MatchedUnits &Units) {
   auto KeyOf = [](const MatchedUnit &U) {
     return std::pair(U.Sources.front().Name,
@@ -97,8 +105,13 @@ static void dropReplaced(MatchedUnits &Units) {
   };
   llvm::DenseMap<std::pair<const FileName *, StringRef>, bool> FreshHasRun;
   for (const MatchedUnit &U : Units.Fresh)
-    if (U.Recorded->Model.Failure.empty())
+    if (U.Recorded->Model.Failure.empty() && !hasOtherTests(U))
       FreshHasRun[KeyOf(U)] |= hasRun(U);
+  llvm::erase_if(Units.Fresh, [&](const MatchedUnit &U) {
+    auto Later = FreshHasRun.find(KeyOf(U));
+    return hasOtherTests(U) && Later != FreshHasRun.end() &&
+           (Later->second || !hasRun(U));
+  });
   llvm::erase_if(Units.Stale, [&](const MatchedUnit &U) {
     auto Fresh = FreshHasRun.find(KeyOf(U));
     if (Fresh != FreshHasRun.end())

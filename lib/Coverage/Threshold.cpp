@@ -60,6 +60,7 @@ std::string Threshold::percent() const {
 
 bool Threshold::competesWith(const Threshold &Other) const {
   return Of == Other.Of && In.IsPerFile == Other.In.IsPerFile &&
+         In.IsPerConfig == Other.In.IsPerConfig &&
          plainGlob(In.Path) == plainGlob(Other.In.Path);
 }
 

@@ -42,12 +42,32 @@ public:
   void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
                     const MacroArgs *) override {
     SourceLocation Definition = Macro.getMacroInfo()->getDefinitionLoc();
-    if (Definition.isValid() &&
-        !Table.CI.getPreprocessor().isParsingIfOrElifDirective())
+    if (Table.CI.getPreprocessor().isParsingIfOrElifDirective())
+      test(Macro);
+    else if (Definition.isValid())
       Table.UsedMacros.insert(Definition);
   }
 
+  void Defined(const Token &, const MacroDefinition &Macro,
+               SourceRange) override {
+    test(Macro);
+  }
+  void Ifdef(SourceLocation, const Token &,
+             const MacroDefinition &Macro) override {
+    test(Macro);
+  }
+  void Ifndef(SourceLocation, const Token &,
+              const MacroDefinition &Macro) override {
+    test(Macro);
+  }
+
 private:
+  void test(const MacroDefinition &Macro) {
+    if (const MacroInfo *Info = Macro.getMacroInfo();
+        Info && Info->getDefinitionLoc().isValid())
+      Table.TestedMacros.insert(Info->getDefinitionLoc());
+  }
+
   SourceTable &Table;
 };
 
@@ -97,6 +117,7 @@ Source SourceTable::describe(FileID File, Inclusion &Included) {
   Included.Lexed = &Lexed;
   Included.Live = liveTokens(Lexed, IsTaken);
   Result.CodeHash = hashTokens(Lexed, Included.Live);
+  Result.TestHash = hashTests(Lexed, Result);
   return Result;
 }
 
@@ -118,10 +139,13 @@ SourceTable::directiveAt(SourceLocation Loc) const {
 }
 
 void SourceTable::addMacroHashes(std::vector<Source> &Sources) const {
-  for (SourceLocation Definition : UsedMacros)
-    if (auto [In, D] = directiveAt(Definition);
-        D && D->Is == Directive::Kind::Define)
-      Sources[In->Source].MacroHashes.push_back(hashDirective(*In->Lexed, *D));
+  for (auto [Macros, Hashes] :
+       {std::pair(&UsedMacros, &Source::MacroHashes),
+        std::pair(&TestedMacros, &Source::TestedMacroHashes)})
+    for (SourceLocation Definition : *Macros)
+      if (auto [In, D] = directiveAt(Definition);
+          D && D->Is == Directive::Kind::Define)
+        (Sources[In->Source].*Hashes).push_back(hashDirective(*In->Lexed, *D));
 }
 
 void SourceTable::addIncludes(std::vector<Source> &Sources) const {

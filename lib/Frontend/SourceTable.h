@@ -64,6 +64,8 @@ private:
   llvm::MapVector<clang::FileID, Inclusion> Inclusions;
   /// Where the macros that code expanded are defined.
   llvm::SetVector<clang::SourceLocation> UsedMacros;
+  /// Likewise for those that conditional directives tested.
+  llvm::SetVector<clang::SourceLocation> TestedMacros;
   /// Where each #include stands, and the file that it names.
   std::vector<std::pair<clang::SourceLocation, const clang::FileEntry *>>
       Includes;

@@ -40,8 +40,11 @@ Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options) {
     return {};
   for (auto [S, Path] : llvm::zip_equal(Model.Sources, Lowered.RealPaths)) {
     S.IsConfigHeader = isNamedBy(Path, Options.ConfigHeaders);
-    if (S.IsConfigHeader)
+    if (S.IsConfigHeader) {
       S.MacroHashes.clear();
+      S.TestedMacroHashes.clear();
+      S.TestHash = 0;
+    }
   }
 
   auto Refuse = [&](Error E) {

@@ -149,6 +149,30 @@ std::vector<bool> takenArms(const LexedFile &File, ArrayRef<Arm> Arms,
   return Taken;
 }
 
+uint64_t hashTests(const LexedFile &File, const Source &Compiled) {
+  struct Group {
+    bool IsLive, IsTaken, IsDecided;
+  };
+  std::vector<uint32_t> Tokens;
+  SmallVector<Group> Open = {{true, true, false}};
+  size_t Next = 0;
+  for (const Directive &D : File.Directives) {
+    if (D.Is == Directive::Kind::If)
+      Open.push_back({Open.back().IsTaken, false, false});
+    else if (D.Is == Directive::Kind::Endif && Open.size() > 1)
+      Open.pop_back();
+    Group &G = Open.back();
+    if ((D.Is != Directive::Kind::If && D.Is != Directive::Kind::Else) ||
+        !G.IsLive)
+      continue;
+    if (!G.IsDecided)
+      llvm::append_range(Tokens, llvm::seq(D.Begin, D.End));
+    G.IsTaken = Next < Compiled.Arms.size() && Compiled.Arms[Next++];
+    G.IsDecided |= G.IsTaken;
+  }
+  return hashTokens(File, Tokens);
+}
+
 ArmIndex armAround(const LexedFile &File, ArrayRef<Arm> Arms, uint32_t Token) {
   const Arm *After = llvm::partition_point(Arms, [&](const Arm &A) {
     return File.Directives[A.Opening].Begin <= Token;

@@ -124,7 +124,8 @@ void Scanner::State::enter(ScannedFile &File, const Condition &Context) {
     if (!C.IsUntouched)
       Unread.push_back(!C.When);
   ++Depth, ++Known.TimesOpen;
-  if (Condition When = Condition::allOf(Unread); mayHold(When))
+  if (Condition When = Condition::allOf(Unread);
+      When == Context || mayHold(When))
     read(File, Known, When);
   --Depth, --Known.TimesOpen;
 
@@ -143,14 +144,19 @@ Condition Scanner::State::test(const Arm &A, Spellings Tokens,
     return Reached;
   if (A.Guard.empty()) {
     // What has grown by the macros' cases would grow further with each use.
+    constexpr size_t MostGrowth = 12;
     const Condition Own = parseCondition(Tokens, Macros, Reached);
-    return Own.size() > macrosOf(Tokens).size() ? simplify(Own, Reached) : Own;
+    return Own.size() > MostGrowth * macrosOf(Tokens).size()
+               ? simplify(Own, Reached)
+               : Own;
   }
   // No configuration defines a guard.
   if (Macros.casesOf(A.Guard, Condition()).front().IsUntouched)
     Macros.set(A.Guard, nullptr, Condition());
   Condition IsUnread = !Macros.isDefined(A.Guard, Reached);
-  return mayHold(Reached && IsUnread) ? IsUnread : Condition::constant(false);
+  return IsUnread.isTrue() || mayHold(Reached && IsUnread)
+             ? IsUnread
+             : Condition::constant(false);
 }
 
 void Scanner::State::read(ScannedFile &File, FileState &Known,

@@ -106,6 +106,8 @@ private:
     C.list(S.Arms, [&](Ref<bool> IsTaken) { C.flags(IsTaken); });
     C.hash(S.CodeHash);
     C.list(S.MacroHashes, [&](Ref<uint64_t> Hash) { C.hash(Hash); });
+    C.hash(S.TestHash);
+    C.list(S.TestedMacroHashes, [&](Ref<uint64_t> Hash) { C.hash(Hash); });
     C.list(S.Includes, [&](Ref<Include> I) {
       C.hash(I.Hash);
       C.number(I.Target, UINT32_MAX);

@@ -68,15 +68,15 @@ uint64_t hashDirective(const LexedFile &File, const Directive &D) {
   return hashTokens(File, llvm::to_vector(llvm::seq(D.Begin, D.End)));
 }
 
-static bool definesAll(const LexedFile &File, ArrayRef<uint64_t> MacroHashes) {
-  if (MacroHashes.empty())
+bool definesAll(const LexedFile &File, ArrayRef<uint64_t> Hashes) {
+  if (Hashes.empty())
     return true;
   std::vector<uint64_t> Defined;
   for (const Directive &D : File.Directives)
     if (D.Is == Directive::Kind::Define)
       Defined.push_back(hashDirective(File, D));
   llvm::sort(Defined);
-  return llvm::all_of(MacroHashes, [&](uint64_t Hash) {
+  return llvm::all_of(Hashes, [&](uint64_t Hash) {
     return llvm::binary_search(Defined, Hash);
   });
 }

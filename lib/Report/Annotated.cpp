@@ -4,6 +4,7 @@
 
 #include "DecisionTable.h"
 #include "Terminal.h"
+#include "Variants.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/ADT/SetVector.h"
@@ -24,6 +25,9 @@ struct LineNotes {
   /// What stands beside the line.
   std::string Count;
   Color Tint = Color::RESET;
+  /// For each configuration that compiled it, whether that met an obligation
+  /// here, and whether it missed one.
+  std::map<StringRef, std::pair<bool, bool>> Configs;
   /// By column.
   std::multimap<uint32_t, Remark> Remarks;
   std::vector<std::pair<const FunctionResult *, const DecisionResult *>>
@@ -42,11 +46,16 @@ private:
   void addWaiver(const FileObligation &O);
   void addRemark(Position At, std::string Text, Color Tint, StringRef Metric);
   void addDecisions(const FunctionResult &F);
+  void addVariants(const Results &R);
+  void addAttribution(const FileObligation &O);
+  std::string configSigns(const LineNotes &Line) const;
   bool isImplied(const FileObligation &O) const;
 
   const FileResult &File;
   const ReportOptions &Options;
   std::vector<Metric> Metrics;
+  /// Empty unless there are several.
+  SmallVector<StringRef> Configs;
   /// By the number of the line.
   std::map<uint32_t, LineNotes> Notes;
   /// By line, column and text, since metrics that share a gap share its remark.
@@ -142,6 +151,63 @@ void Annotator::addObligation(const FileObligation &O) {
     addRemark(At, Gap, Color::RED, name(O.Of));
 }
 
+void Annotator::addAttribution(const FileObligation &O) {
+  if (Configs.empty() || !isCounted(O.status()) ||
+      !llvm::is_contained(Metrics, O.Of))
+    return;
+  const Attribution By = O.Function->attributionOf(O);
+  const Position At = gapRange(*O.Function, O).begin();
+  SmallVector<StringRef> Lacking;
+  for (StringRef Config : By.CompiledIn) {
+    auto &[HasMet, HasMissed] = Notes[At.Line].Configs[Config];
+    const bool IsMet = llvm::is_contained(By.CoveredIn, Config);
+    (IsMet ? HasMet : HasMissed) = true;
+    if (!IsMet)
+      Lacking.push_back(Config);
+  }
+  if (O.status() == Status::Covered && !Lacking.empty() &&
+      (Options.IsDetailed || !Options.Metrics.empty()))
+    addRemark(At,
+              "in " + configList(Lacking) + ": " + describeGap(*O.Function, O),
+              Color::YELLOW, name(O.Of));
+}
+
+void Annotator::addVariants(const Results &R) {
+  VariantWording Wording(R);
+  for (const VariantResult &V : File.Variants) {
+    const Position At = V.At.begin();
+    if (V.Waived) {
+      addRemark(At, "excluded by " + printable(V.Waived->Reason), Color::CYAN,
+                "variant");
+    } else if (V.CompiledIn.empty()) {
+      addRemark(At, Wording.describeGap(V), Color::RED, "variant");
+    } else if (!Configs.empty() || Options.IsDetailed) {
+      addRemark(At,
+                "'" + printable(Wording.written(V)) + "' is compiled in " +
+                    configList(llvm::to_vector(V.CompiledIn)),
+                Color::CYAN, "");
+    }
+    if (!V.isBranch() && V.status() == Status::Uncovered) {
+      for (uint32_t Line = At.Line + 1; Line <= V.At.end().Line; ++Line) {
+        Notes[Line].Count = "skip";
+        Notes[Line].Tint = Color::MAGENTA;
+      }
+    }
+  }
+}
+
+std::string Annotator::configSigns(const LineNotes &Line) const {
+  std::string Signs = Configs.empty() ? "" : " ";
+  for (StringRef Config : Configs) {
+    const auto Found = Line.Configs.find(Config);
+    if (Found == Line.Configs.end())
+      Signs += Line.Configs.empty() ? ' ' : '.';
+    else
+      Signs += !Found->second.first ? '-' : Found->second.second ? '~' : '+';
+  }
+  return Signs;
+}
+
 void Annotator::addDecisions(const FunctionResult &F) {
   for (const DecisionResult &D : F.Decisions) {
     auto HasTerm = [&](Status S) {
@@ -169,6 +235,8 @@ Annotator::Annotator(const Results &R, const FileResult &File,
     : File(File), Options(Options),
       Metrics(Options.Metrics.empty() ? Options.defaultAndChosen()
                                       : Options.Metrics) {
+  if (R.Configs.size() > 1)
+    llvm::append_range(Configs, R.Configs);
   // A line with no statement shows the calls of a function that it names.
   for (Metric M : {Metric::Function, Metric::Line}) {
     for (const FileObligation &O : File.Obligations) {
@@ -192,6 +260,7 @@ Annotator::Annotator(const Results &R, const FileResult &File,
   llvm::SetVector<const FunctionResult *> Functions;
   for (const FileObligation &O : File.Obligations) {
     addObligation(O);
+    addAttribution(O);
     Functions.insert(O.Function);
     if (O.Of == Metric::MCDC)
       Terms[&O.item()] = O.status();
@@ -200,6 +269,8 @@ Annotator::Annotator(const Results &R, const FileResult &File,
       llvm::is_contained(Metrics, Metric::Term))
     for (const FunctionResult *F : Functions)
       addDecisions(*F);
+  if (llvm::is_contained(Metrics, Metric::Variant))
+    addVariants(R);
   for (const Caveat &C : R.Caveats)
     if (C.At.Line && C.Path == File.File->name().Path)
       addRemark(C.At, printable(C.Message), Color::YELLOW, "");
@@ -242,10 +313,10 @@ void Annotator::write(raw_ostream &OS) const {
   size_t CountWidth = StringRef("#####").size();
   for (const auto &[Number, Line] : Notes)
     CountWidth = std::max(CountWidth, Line.Count.size());
-  const std::string Margin =
-      std::string(NumberWidth + 2 + CountWidth, ' ') + " : ";
-
   const LineNotes Nothing;
+  const std::string Margin = std::string(NumberWidth + 2 + CountWidth, ' ') +
+                             configSigns(Nothing) + " : ";
+
   for (uint32_t Number = 1; Number <= Source.numLines(); ++Number) {
     auto Found = Notes.find(Number);
     const LineNotes &Line = Found == Notes.end() ? Nothing : Found->second;
@@ -253,7 +324,8 @@ void Annotator::write(raw_ostream &OS) const {
     OS << llvm::format_decimal(Number, NumberWidth);
     OS.indent(2 + CountWidth - Line.Count.size());
     writeColored(OS, Line.Tint,
-                 Line.Count + (Text.empty() ? " |" : " | ") + displayed(Text));
+                 Line.Count + configSigns(Line) +
+                     (Text.empty() ? " |" : " | ") + displayed(Text));
     OS << '\n';
     for (const auto &[Column, R] : Line.Remarks)
       writeRemark(OS << Margin, Text, Column, R);
@@ -263,6 +335,10 @@ void Annotator::write(raw_ostream &OS) const {
 
   OS << '\n';
   writeTotals(OS, File.Figures, Metrics);
+  if (!Configs.empty())
+    OS << "\nThe signs after a count stand for " << configList(Configs)
+       << ":\nit covers + all of the line, ~ some or - none, or . does not "
+          "compile it.\n";
   if (llvm::any_of(Notes, [](auto &N) { return !N.second.Decisions.empty(); }))
     OS << "\nIn a vector, * marks a term that decides the result, and - one "
           "that is skipped.\n";

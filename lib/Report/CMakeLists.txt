@@ -20,6 +20,7 @@ gbt_add_library(Report
     SonarQube.cpp
     Terminal.cpp
     Text.cpp
+    Variants.cpp
     Verdict.cpp
     Waivers.cpp
     Wording.cpp

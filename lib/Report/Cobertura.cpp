@@ -89,7 +89,7 @@ void writeCobertura(raw_ostream &OS, const Results &R, const ReportOptions &) {
   pugi::xml_node List = All.Element.append_child("packages");
 
   std::map<StringRef, Scope> Packages;
-  for (const FileResult &File : R.Files) {
+  for (const FileResult &File : exportedFiles(R)) {
     StringRef Folder = llvm::sys::path::parent_path(File.File->name().Path);
     Scope &Package = Packages[Folder];
     if (!Package.Element) {

@@ -19,6 +19,12 @@ inline auto exported(const FileResult &File, Metric M) {
                                  });
 }
 
+/// Those that have lines and functions.
+inline auto exportedFiles(const Results &R) {
+  return llvm::make_filter_range(
+      R.Files, [](const FileResult &File) { return File.hasItems(); });
+}
+
 /// Counts one more obligation in \p T.
 inline void tally(Tally &T, uint64_t Count) {
   ++T.Total;

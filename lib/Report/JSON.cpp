@@ -3,6 +3,7 @@
 // Writes the report that docs/json.md describes.
 
 #include "llvm/Support/JSON.h"
+#include "Variants.h"
 #include "Waivers.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
@@ -55,7 +56,8 @@ private:
   void writeWaiver(const ListedWaiver &W);
   void writeFunction(const FileFunction &F);
   void writeItem(const FunctionResult &F, const ItemResult &I);
-  void writeObligation(const ObligationResult &O);
+  void writeObligation(const FunctionResult &F, const ObligationResult &O);
+  void writeVariant(const VariantResult &V, VariantWording &Wording);
   void writeDecision(const DecisionResult &D);
   void writeVector(const DecisionTree &Tree, const Vector &V);
 
@@ -136,7 +138,8 @@ void Writer::writeItem(const FunctionResult &F, const ItemResult &I) {
   });
 }
 
-void Writer::writeObligation(const ObligationResult &O) {
+void Writer::writeObligation(const FunctionResult &F,
+                             const ObligationResult &O) {
   J.attribute("metric", name(O.Of));
   J.attribute("item", O.Item);
   J.attribute("wants", name(O.Wants));
@@ -144,6 +147,23 @@ void Writer::writeObligation(const ObligationResult &O) {
   J.attribute("status", name(O.status()));
   if (O.Waived)
     J.attribute("waiver", WaiverIndices[O.Waived]);
+  const Attribution By = F.attributionOf(O);
+  names("compiled-in", By.CompiledIn);
+  names("covered-in", By.CoveredIn);
+}
+
+void Writer::writeVariant(const VariantResult &V, VariantWording &Wording) {
+  J.attribute("kind", V.isBranch() ? "branch" : "arm");
+  writePosition(V.At.begin());
+  J.attribute("end-line", V.At.end().Line);
+  J.attribute("status", name(V.status()));
+  if (V.Waived)
+    J.attribute("waiver", WaiverIndices[V.Waived]);
+  names("compiled-in", V.CompiledIn);
+  if (StringRef Written = Wording.written(V); !Written.empty())
+    J.attribute("written", text(Written));
+  if (StringRef Presence = Wording.presence(V); !Presence.empty())
+    J.attribute("presence", text(Presence));
 }
 
 void Writer::writeVector(const DecisionTree &Tree, const Vector &V) {
@@ -188,7 +208,7 @@ void Writer::writeFunction(const FileFunction &Listed) {
                                   [&](const ObligationResult &O) {
                                     return llvm::is_contained(Metrics, O.Of);
                                   }),
-          [&](const ObligationResult &O) { writeObligation(O); });
+          [&](const ObligationResult &O) { writeObligation(F, O); });
   objects("decisions", F.Decisions,
           [&](const DecisionResult &D) { writeDecision(D); });
 }
@@ -199,11 +219,14 @@ void Writer::writeReport(const Results &R) {
   J.objectBegin();
   J.attribute("version", SchemaVersion);
   writeFigures(R.Figures);
+  VariantWording Wording(R);
   objects("files", R.Files, [&](const FileResult &File) {
     J.attribute("path", text(File.File->name().Path));
     writeFigures(File.Figures);
     objects("functions", File.Functions,
             [&](const FileFunction &F) { writeFunction(F); });
+    objects("variants", File.Variants,
+            [&](const VariantResult &V) { writeVariant(V, Wording); });
   });
   objects("other-files", R.BareFiles, [&](const BareFile &File) {
     J.attribute("path", text(File.Name->Path));

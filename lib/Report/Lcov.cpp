@@ -133,7 +133,7 @@ static void writeLines(raw_ostream &OS, const ExportedLines &Lines) {
 }
 
 static void writeRecords(raw_ostream &OS, const Results &R, bool IsVersion2) {
-  for (const FileResult &File : R.Files) {
+  for (const FileResult &File : exportedFiles(R)) {
     // The reader opens this path, so it keeps every byte that it can.
     std::string Path = File.File->name().Absolute;
     std::replace(Path.begin(), Path.end(), '\n', '?');

@@ -3,6 +3,7 @@
 // Writes a summary for a pull request, in GitHub's and GitLab's Markdown: the
 // totals, and folded lists that are short enough for a comment.
 
+#include "Variants.h"
 #include "Waivers.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
@@ -103,6 +104,8 @@ static void writeFiles(raw_ostream &OS, const Results &R,
                        ArrayRef<Metric> Columns) {
   std::vector<std::pair<uint64_t, const FileResult *>> ByGaps;
   for (const FileResult &File : R.Files) {
+    if (!File.hasItems() && !llvm::is_contained(Columns, Metric::Variant))
+      continue;
     uint64_t Gaps = 0;
     for (Metric M : Columns)
       Gaps += File.Figures[M].Total - File.Figures[M].Covered -
@@ -155,6 +158,15 @@ static void writeGaps(raw_ostream &OS, const Results &R,
                              describeGap(*O.Function, O) + " [" +
                              name(O.Of).str() + "]");
         });
+  VariantWording Wording(R);
+  if (llvm::is_contained(Metrics, Metric::Variant))
+    for (const FileResult &File : R.Files)
+      for (const VariantResult &V : File.Variants)
+        if (V.status() == Status::Uncovered)
+          Gaps.add([&] {
+            return "- " + code(location(V.At) + ": " + Wording.describeGap(V) +
+                               " [variant]");
+          });
   Gaps.writeFolded(OS, "Not covered");
 }
 

@@ -12,7 +12,7 @@ void writeSonarQube(raw_ostream &OS, const Results &R, const ReportOptions &) {
   pugi::xml_document Document;
   pugi::xml_node Root = Document.append_child("coverage");
   Root.append_attribute("version") = 1;
-  for (const FileResult &File : R.Files) {
+  for (const FileResult &File : exportedFiles(R)) {
     pugi::xml_node List = Root.append_child("file");
     addText(List, "path", File.File->name().Path);
     for (const auto &[Number, Line] : exportedLines(File)) {

@@ -26,9 +26,12 @@ struct Row {
 };
 } // namespace
 
-static std::vector<Row> rowsOf(const Results &R, const ReportOptions &Options) {
+static std::vector<Row> rowsOf(const Results &R, ArrayRef<Metric> Columns,
+                               const ReportOptions &Options) {
   std::vector<Row> Rows;
   for (const FileResult &File : R.Files) {
+    if (!File.hasItems() && !llvm::is_contained(Columns, Metric::Variant))
+      continue;
     Rows.push_back({printable(File.File->name().Path), &File.Figures});
     if (!Options.ListsFunctions)
       continue;
@@ -92,9 +95,13 @@ void writeText(raw_ostream &OS, const Results &R,
                const ReportOptions &Options) {
   if (R.Since)
     OS << "Only the changes since " << describeBase(*R.Since) << ":\n\n";
-  writeTable(OS, rowsOf(R, Options), R.Figures,
-             Options.Metrics.empty() ? ArrayRef(DefaultColumns)
-                                     : ArrayRef(Options.Metrics));
+  std::vector<Metric> Columns = Options.Metrics;
+  if (Columns.empty()) {
+    llvm::append_range(Columns, DefaultColumns);
+    if (R.Figures[Metric::Variant].Total)
+      Columns.push_back(Metric::Variant);
+  }
+  writeTable(OS, rowsOf(R, Columns, Options), R.Figures, Columns);
   OS << '\n';
   writeTotals(OS, R.Figures, Options.defaultAndChosen());
   writeFilesWithoutCode(OS, R);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Terminal.h"
+#include "Variants.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/ADT/MapVector.h"
@@ -14,18 +15,33 @@ static raw_ostream &startWarning(raw_ostream &OS, StringRef Location) {
   return OS;
 }
 
-static void writeGaps(raw_ostream &OS, const Results &R, const Verdict &V) {
+/// \p Lead names the configuration, if \p R are the results of one.
+static void writeGaps(raw_ostream &OS, const Results &R,
+                      ArrayRef<ThresholdVerdict> Thresholds, StringRef Lead,
+                      bool ListsAllVariants = false) {
   std::set<std::pair<const FileResult *, Metric>> Failing;
-  for (const ThresholdVerdict &T : V.Thresholds)
+  for (const ThresholdVerdict &T : Thresholds)
     for (const Shortfall &S : T.Shortfalls)
       for (const FileResult *File :
            S.File ? ArrayRef(S.File) : ArrayRef(T.Files))
         Failing.emplace(File, T.Demanded.Of);
-  for (const FileResult &File : R.Files)
+  VariantWording Wording(R);
+  for (const FileResult &File : R.Files) {
     for (const FileObligation &O : File.Obligations)
       if (O.status() == Status::Uncovered && Failing.contains({&File, O.Of}))
         startWarning(OS, location(gapRange(*O.Function, O)))
-            << describeGap(*O.Function, O) << " [" << name(O.Of) << "]\n";
+            << Lead << describeGap(*O.Function, O) << " [" << name(O.Of)
+            << "]\n";
+    if (ListsAllVariants || Failing.contains({&File, Metric::Variant}))
+      for (const VariantResult &V : File.Variants)
+        if (V.status() == Status::Uncovered)
+          startWarning(OS, location(V.At))
+              << Lead << Wording.describeGap(V) << " [variant]\n";
+  }
+}
+
+static std::string leadOf(const ConfigVerdict &C) {
+  return "in " + configLabel(C.Name) + ": ";
 }
 
 /// One message for all the metrics that a gap costs.
@@ -61,11 +77,13 @@ static std::string figure(const Tally &T) {
   return Text + ")";
 }
 
-static void writeThreshold(raw_ostream &OS, const ThresholdVerdict &V) {
+static void writeThreshold(raw_ostream &OS, const ThresholdVerdict &V,
+                           StringRef Lead = "") {
   const Threshold &T = V.Demanded;
   auto Start = [&](StringRef Path) -> raw_ostream & {
     startCheck(OS, V.passes());
-    return OS << printable(Path) << (Path.empty() ? "" : ": ") << name(T.Of);
+    return OS << Lead << printable(Path) << (Path.empty() ? "" : ": ")
+              << name(T.Of);
   };
   for (const Shortfall &S : V.Shortfalls)
     Start(S.File ? S.File->File->name().Path : T.In.Path)
@@ -140,6 +158,9 @@ static constexpr CaveatWords Words[] = {
     {"source file", "not measured",
      "; build and test, exclude, or give --allow-unmeasured",
      "; --fail-on-unmeasured refuses that"},
+    {"source file", "with an #if that changed since the build",
+     "; rebuild and run the tests again, or give --allow-stale",
+     "; --fail-on-stale refuses that"},
     {"marker", "without effect", "", "; --fail-on-flagged refuses that"},
     {"justification", "flagged", "", "; --fail-on-flagged refuses that"},
 };
@@ -148,7 +169,13 @@ static_assert(std::size(Words) == unsigned(Caveat::Kind::Justification) + 1);
 void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
   if (V.Baseline)
     writeRegressions(OS, *V.Baseline);
-  writeGaps(OS, R, V);
+  writeGaps(OS, R, V.Thresholds, "",
+            V.Baseline && llvm::any_of(V.Baseline->Metrics, [](auto &M) {
+              return M.Of == Metric::Variant && !M.passes();
+            }));
+  for (const ConfigVerdict &C : V.Configs)
+    if (C.Alone)
+      writeGaps(OS, *C.Alone, C.Thresholds, leadOf(C));
   if (V.Refused.contains(Caveat::Kind::Unmeasured))
     for (const Caveat &C : R.Caveats)
       if (C.Is == Caveat::Kind::Unmeasured)
@@ -169,9 +196,17 @@ void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
        << counted(R.Files.size(), "file") << '\n';
   for (const ThresholdVerdict &T : V.Thresholds)
     writeThreshold(OS, T);
+  for (const ConfigVerdict &C : V.Configs) {
+    if (!C.Alone)
+      startCheck(OS, /*Passes=*/false)
+          << leadOf(C) << printable(C.Failure) << '\n';
+    for (const ThresholdVerdict &T : C.Thresholds)
+      writeThreshold(OS, T, leadOf(C));
+  }
   if (V.Conservation)
     writeConservation(OS, *V.Conservation);
-  if (V.passes() && V.Thresholds.empty() && !V.Conservation && !V.Baseline)
+  if (V.passes() && V.Thresholds.empty() && V.Configs.empty() &&
+      !V.Conservation && !V.Baseline)
     startCheck(OS, /*Passes=*/true)
         << "nothing was found to fail on; no threshold is set\n";
   for (auto [Kind, Count] : V.Refused) {

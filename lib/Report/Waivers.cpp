@@ -33,10 +33,14 @@ std::vector<ListedWaiver> listWaivers(const Results &R,
   }
   if (List.empty())
     return List;
-  for (const FileResult &File : R.Files)
+  for (const FileResult &File : R.Files) {
     for (const FileObligation &O : File.Obligations)
       if (O.Waived && llvm::is_contained(Metrics, O.Of))
         ++List[Indices[O.Waived]].Reach[O.Of];
+    for (const VariantResult &V : File.Variants)
+      if (V.Waived && llvm::is_contained(Metrics, Metric::Variant))
+        ++List[Indices[V.Waived]].Reach[Metric::Variant];
+  }
   return List;
 }
 

@@ -57,8 +57,14 @@ private:
   cl::list<std::string> MinimaPerFile{
       "min-per-file", cl::value_desc("THRESHOLD"),
       cl::desc("As --min, but of each file alone")};
-  /// The thresholds among the other arguments, and whether each is per file.
-  std::vector<std::pair<std::string, bool>> Trailing;
+  cl::list<std::string> MinimaPerConfig{
+      "min-per-config", cl::value_desc("THRESHOLD"),
+      cl::desc("As --min, but of each configuration alone")};
+  using Flag = const cl::list<std::string> *;
+  const std::array<Flag, 3> AllMinima = {&Minima, &MinimaPerFile,
+                                         &MinimaPerConfig};
+  /// The thresholds among the other arguments, each with the flag before it.
+  std::vector<std::pair<std::string, Flag>> Trailing;
   cl::opt<std::string> Conservation{
       "conservation", cl::ValueOptional,
       cl::desc(
@@ -72,37 +78,40 @@ std::vector<std::string>
 GateFlags::takeThresholds(const cl::list<std::string> &Arguments) {
   std::vector<std::string> Paths;
   for (auto [Index, Argument] : llvm::enumerate(Arguments)) {
-    auto LastBefore = [Here = Arguments.getPosition(Index)](
-                          const cl::list<std::string> &Flag) {
-      unsigned Last = 0;
-      for (unsigned Use = 0; Use < Flag.size(); ++Use)
-        Last = Flag.getPosition(Use) < Here ? Flag.getPosition(Use) : Last;
-      return Last;
-    };
-    if ((Minima.empty() && MinimaPerFile.empty()) ||
+    auto LastBefore =
+        [Here = Arguments.getPosition(Index)](const cl::list<std::string> &By) {
+          unsigned Last = 0;
+          for (unsigned Use = 0; Use < By.size(); ++Use)
+            Last = By.getPosition(Use) < Here ? By.getPosition(Use) : Last;
+          return Last;
+        };
+    if (llvm::all_of(AllMinima, [](Flag By) { return By->empty(); }) ||
         !StringRef(Argument).contains('=') || fs::exists(Argument))
       Paths.push_back(Argument);
     else
       Trailing.emplace_back(Argument,
-                            LastBefore(MinimaPerFile) > LastBefore(Minima));
+                            *llvm::max_element(AllMinima, [&](Flag A, Flag B) {
+                              return LastBefore(*A) < LastBefore(*B);
+                            }));
   }
   return Paths;
 }
 
 Error GateFlags::applyThresholds(Gate &G) const {
-  std::vector<std::pair<std::string, bool>> Written;
-  for (bool IsPerFile : {false, true})
-    for (const std::string &Text : IsPerFile ? MinimaPerFile : Minima)
-      Written.emplace_back(Text, IsPerFile);
+  std::vector<std::pair<std::string, Flag>> Written;
+  for (Flag By : AllMinima)
+    for (const std::string &Text : *By)
+      Written.emplace_back(Text, By);
   llvm::append_range(Written, Trailing);
 
   std::vector<Threshold> Given;
-  for (const auto &[Text, IsPerFile] : Written) {
+  for (const auto &[Text, By] : Written) {
     Expected<std::vector<Threshold>> Parsed = parseThresholds(Text);
     if (!Parsed)
       return Parsed.takeError();
     for (Threshold &T : *Parsed) {
-      T.In.IsPerFile = IsPerFile;
+      T.In.IsPerFile = By == &MinimaPerFile;
+      T.In.IsPerConfig = By == &MinimaPerConfig;
       llvm::erase_if(G.Thresholds,
                      [&](const Threshold &Own) { return Own.competesWith(T); });
       Given.push_back(std::move(T));
@@ -160,6 +169,17 @@ static Expected<BaselineVerdict> compare(const Results &R, StringRef Baseline,
   if (!Before)
     return Before.takeError();
   return compareWithBaseline(*Before, R, S.Check.BaselineMetrics);
+}
+
+static Expected<Results> resultsOf(StringRef Config, const LoadedResults &All,
+                                   Selection Chosen, const DiffFlag &Diff) {
+  Chosen.Sources.Root = All.Coverage.Units.Root;
+  Chosen.Configs = {Config.str()};
+  Expected<Results> Alone = computeResults(*All.Recorded, Chosen, lexFile);
+  if (Alone)
+    if (Error E = Diff.narrow(*Alone))
+      return E;
+  return Alone;
 }
 
 static Expected<ExitStatus> run(CommandLine &Line) {
@@ -221,6 +241,9 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   printRemainingCaveats(R);
   Verdict V = judge(R, G);
   V.Baseline = std::move(Compared);
+  for (StringRef Config : configsToJudge(R, G))
+    V.Configs.push_back(
+        judgeConfig(Config, resultsOf(Config, *Loaded, S->Chosen, Diff), G));
   if (Error E =
           writeOutput("-", [&](raw_ostream &OS) { writeVerdict(OS, R, V); }))
     return E;

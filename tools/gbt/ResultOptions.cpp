@@ -120,7 +120,8 @@ Expected<std::vector<Metric>> parseMetrics(ArrayRef<std::string> Names) {
 void printRemainingCaveats(const Results &R) {
   for (const Caveat &C : R.Caveats) {
     if (C.Is == Caveat::Kind::LeftOut || C.Is == Caveat::Kind::Uninstrumented ||
-        C.Is == Caveat::Kind::Marker || C.Is == Caveat::Kind::Justification)
+        C.Is == Caveat::Kind::OtherTests || C.Is == Caveat::Kind::Marker ||
+        C.Is == Caveat::Kind::Justification)
       printWarning(printable(C.Message), location(C));
     else if (C.At.Line)
       printNote(printable(C.Message), location(C));

@@ -15,6 +15,7 @@
 #include "gbt/Coverage/Waiver.h"
 #include "gbt/Model/Counters.h"
 #include "gbt/Model/Decision.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace gbt {
 
@@ -95,6 +96,12 @@ struct DecisionResult {
   std::vector<Vector> missingVectors() const;
 };
 
+/// The configurations that compiled an obligation with no constant ruling it
+/// out, and those that met it alone. An independence pair can span two.
+struct Attribution {
+  SmallVector<StringRef, 2> CompiledIn, CoveredIn;
+};
+
 struct FunctionResult {
   StringRef Name;
   Range At;
@@ -108,6 +115,11 @@ struct FunctionResult {
   /// Ordered by item, and by root.
   std::vector<ObligationResult> Obligations;
   std::vector<DecisionResult> Decisions;
+  /// Only if there are several Configs; ask attributionOf.
+  llvm::DenseMap<uint64_t, Attribution> Attributions{0U};
+
+  /// \p O is one of Obligations, or a copy.
+  Attribution attributionOf(const ObligationResult &O) const;
 };
 
 /// A function as one unit has it.

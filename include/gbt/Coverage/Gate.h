@@ -66,8 +66,21 @@ struct ConservationVerdict {
   std::vector<PlacedViolation> Violations;
 };
 
+/// The thresholds that hold for each configuration, in one of them.
+struct ConfigVerdict {
+  std::string Name;
+  /// Null if it has no results, and then Failure says why.
+  std::unique_ptr<Results> Alone;
+  std::string Failure;
+  std::vector<ThresholdVerdict> Thresholds;
+
+  bool passes() const;
+};
+
 struct Verdict {
   std::vector<ThresholdVerdict> Thresholds;
+  /// For the caller to fill in, since each needs results of its own.
+  std::vector<ConfigVerdict> Configs;
   std::optional<ConservationVerdict> Conservation;
   /// For the caller to fill in, since it compares all of the results.
   std::optional<BaselineVerdict> Baseline;
@@ -78,6 +91,14 @@ struct Verdict {
 };
 
 Verdict judge(const Results &R, const Gate &G);
+
+/// The configurations that \p G judges one by one: all that hold a selected
+/// source, even if their data is stale.
+std::set<StringRef> configsToJudge(const Results &R, const Gate &G);
+
+/// \p Alone are the results of just the configuration \p Name.
+ConfigVerdict judgeConfig(StringRef Name, Expected<Results> Alone,
+                          const Gate &G);
 
 } // namespace gbt
 

@@ -32,6 +32,8 @@ enum class Metric : uint8_t {
   Catch,
   EmptyElse,
   Conditional,
+  /// Its obligations belong to no item: see VariantResult.
+  Variant,
   StrictBlock,
 };
 constexpr unsigned NumMetrics = unsigned(Metric::StrictBlock) + 1;

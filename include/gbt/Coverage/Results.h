@@ -6,6 +6,7 @@
 #ifndef GBT_COVERAGE_RESULTS_H
 #define GBT_COVERAGE_RESULTS_H
 
+#include "gbt/Conditions/Family.h"
 #include "gbt/Coverage/FunctionResult.h"
 #include "gbt/Coverage/Selection.h"
 #include <set>
@@ -29,7 +30,8 @@ struct Tally {
 class Totals {
 public:
   const Tally &operator[](Metric M) const { return Tallies[unsigned(M)]; }
-  void add(const ObligationResult &O);
+  void add(Metric M, Status S);
+  void add(const ObligationResult &O) { add(O.Of, O.status()); }
 
 private:
   std::array<Tally, NumMetrics> Tallies;
@@ -47,6 +49,29 @@ struct FileFunction {
   Totals Figures;
 };
 
+/// An obligation of the metric `variant`: some build has to compile an #if arm,
+/// or a branch that a macro chooses, as in `if (ENABLE_X)`.
+struct VariantResult {
+  /// An arm starts at its directive.
+  Range At;
+  /// Where Variants.h finds its conditions.
+  ArmIndex Arm = NoArm;
+  std::set<StringRef> CompiledIn;
+  /// Set for a branch: what it asks of the macros.
+  std::optional<Condition> Guard;
+  /// The function around it, if any.
+  const FunctionResult *Function = nullptr;
+  /// An exclusion, if any.
+  const Waiver *Waived = nullptr;
+
+  bool isBranch() const { return Guard.has_value(); }
+  Status status() const {
+    if (Waived)
+      return Status::Excluded;
+    return CompiledIn.empty() ? Status::Uncovered : Status::Covered;
+  }
+};
+
 struct FileResult {
   const SourceFile *File = nullptr;
   /// Those whose names are written here, in source order.
@@ -54,7 +79,12 @@ struct FileResult {
   /// Those whose items are written here, in source order. An #include within a
   /// function puts its items in another file than its name.
   std::vector<FileObligation> Obligations;
+  /// In source order.
+  std::vector<VariantResult> Variants;
   Totals Figures;
+
+  /// If not, it has only variants, and no other metric has a word on it.
+  bool hasItems() const { return !Functions.empty() || !Obligations.empty(); }
 };
 
 /// A selected source that has no figures.
@@ -87,6 +117,8 @@ struct Caveat {
     NoVectors,
     /// No instrumented build compiled the code of a source.
     Unmeasured,
+    /// An #if of a source has changed since a build, whose data still counts.
+    OtherTests,
     /// A marker is unbalanced or malformed, and has no effect.
     Marker,
     /// A justification is flagged.

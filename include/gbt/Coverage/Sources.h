@@ -46,6 +46,9 @@ struct MatchedSource {
   /// The model places something here.
   bool HoldsItems = false;
   bool HasChanged = false;
+  /// The code is as it was, but an #if, or a macro that one tests, is not. A
+  /// new build may take other arms, or a compiler cache may know better.
+  bool HasOtherTests = false;
 };
 
 struct MatchedUnit {

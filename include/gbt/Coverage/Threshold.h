@@ -18,6 +18,8 @@ struct FileScope {
   std::string Folder;
   /// Each file has to reach the threshold, and not just their sum.
   bool IsPerFile = false;
+  /// Each configuration has to reach it, and not just their union.
+  bool IsPerConfig = false;
 
   bool holds(const FileName &File, StringRef Root) const;
 };

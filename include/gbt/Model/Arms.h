@@ -34,6 +34,9 @@ std::vector<Arm> findArms(const LexedFile &File);
 std::vector<bool> takenArms(const LexedFile &File, ArrayRef<Arm> Arms,
                             const Source &Compiled);
 
+/// What Source::TestHash is if \p File has not changed since \p Compiled.
+uint64_t hashTests(const LexedFile &File, const Source &Compiled);
+
 /// The innermost of \p Arms around a token, or NoArm.
 ArmIndex armAround(const LexedFile &File, ArrayRef<Arm> Arms, uint32_t Token);
 

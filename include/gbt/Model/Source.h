@@ -78,6 +78,10 @@ struct Source {
   uint64_t CodeHash = 0;
   /// Of each #define here that the unit's code expanded.
   std::vector<uint64_t> MacroHashes;
+  /// Of the directives that open those arms, and of each #define here that some
+  /// directive tested. A change in them may or may not change the code.
+  uint64_t TestHash = 0;
+  std::vector<uint64_t> TestedMacroHashes;
   std::vector<Include> Includes;
   /// The options filter and exclude let it be measured.
   bool IsMeasured = true;
@@ -127,6 +131,9 @@ liveTokens(const LexedFile &File,
 /// Hashes the spellings of \p Tokens. Line endings make no difference.
 uint64_t hashTokens(const LexedFile &File, ArrayRef<uint32_t> Tokens);
 uint64_t hashDirective(const LexedFile &File, const Directive &D);
+
+/// Whether \p File has a #define with each of \p Hashes.
+bool definesAll(const LexedFile &File, ArrayRef<uint64_t> Hashes);
 
 /// Returns the live tokens of \p File if it still holds the code that
 /// \p Compiled describes, and nothing if that code has changed.

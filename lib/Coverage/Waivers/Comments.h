@@ -45,6 +45,12 @@ struct Marker : CommentPlace {
   uint32_t Missed = 0, Total = 0;
   /// If not empty, why it has no effect.
   std::string Mistake;
+
+  /// As Waiver::Reason has it, for a marker of lines.
+  std::string reason() const {
+    return Is == Form::Line ? Name.str()
+                            : (Name + " up to line " + Twine(LastLine)).str();
+  }
 };
 
 struct JustifyingComment : CommentPlace {

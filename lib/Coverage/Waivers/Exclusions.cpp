@@ -165,10 +165,7 @@ std::string Excluder::applyToLines(const SourceFile &File, const Marker &M) {
       return llvm::formatv("{0} says that line {1} cannot run, and it ran",
                            M.Name, S.line());
 
-  const Exclusion E =
-      M.Is == Form::Line
-          ? add(File, M, M.Name)
-          : add(File, M, M.Name + " up to line " + Twine(M.LastLine));
+  const Exclusion E = add(File, M, M.reason());
   for (Spot S : Marked) {
     excludeItem(S, E);
     if (isStatement(S.model().Kind) && M.Takes == Scope::Everything)

@@ -15,6 +15,9 @@ namespace gbt {
 void applyWaivers(Results &R, const WaiverOptions &Options, Selector &Select,
                   const Lexer &Lex);
 
+/// Sets VariantResult::Waived in R.Files, once applyWaivers has run.
+void excludeVariants(Results &R, const WaiverOptions &Options);
+
 /// What the steps of applyWaivers share.
 struct Waiving {
   Results &R;

@@ -4,6 +4,7 @@
 // Writes the audit report: one page without scripts, made for printing.
 
 #include "../DecisionTable.h"
+#include "../Variants.h"
 #include "../Waivers.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
@@ -78,10 +79,7 @@ static std::string fraction(const Tally &T) {
 static void writeIdentification(raw_ostream &OS, const Results &R,
                                 const ReportOptions &Options) {
   auto Listed = [](const std::set<StringRef> &Names) {
-    auto Shown = [](StringRef Name) {
-      return Name.empty() ? StringRef("(unnamed)") : Name;
-    };
-    return llvm::join(llvm::map_range(Names, Shown), ", ");
+    return configList(llvm::to_vector(Names));
   };
   SmallVector<StringRef> Measured;
   for (const FileResult &File : R.Files)
@@ -204,6 +202,7 @@ static void writeGaps(raw_ostream &OS, const Results &R,
                       ArrayRef<Metric> Metrics) {
   Section S(OS, "gaps", "Open obligations", {"Place", "Gap", "Metrics"},
             "A function that is never called stands for all that is in it.");
+  VariantWording Wording(R);
   for (const FileResult &File : R.Files) {
     llvm::MapVector<std::pair<std::string, std::string>, SmallVector<StringRef>,
                     std::map<std::pair<std::string, std::string>, unsigned>>
@@ -224,6 +223,9 @@ static void writeGaps(raw_ostream &OS, const Results &R,
     }
     for (const auto &[Gap, Names] : Gaps)
       S.row({Gap.first, Gap.second, llvm::join(Names, ", ")});
+    for (const VariantResult &V : File.Variants)
+      if (V.status() == Status::Uncovered)
+        S.row({location(V.At), Wording.describeGap(V), "variant"});
   }
 }
 

@@ -7,6 +7,10 @@
 //
 //   item        [kind, role, parent, begin, end, [counter, count...],
 //                [metric, event, state, note...], {rare fields}]
+//   variant     [first line, last line, state, is branch, written condition,
+//                presence condition, builds, note]
+//   builds      "+-.": for each configuration, whether it covers an obligation,
+//               only compiles it, or not even that; empty if there is just one
 //   figures     for each metric [covered, total, constant, justified, excluded]
 //   vector      "fT-T": a letter for each term, a capital if it is effective,
 //               and then the result
@@ -99,10 +103,9 @@ static void writeFiles(raw_ostream &OS, const Results &R,
 
 void writeIndexData(raw_ostream &OS, const Results &R,
                     ArrayRef<Metric> Metrics) {
-  auto Named = [](const std::set<StringRef> &Names) {
-    return llvm::make_filter_range(Names,
-                                   [](StringRef N) { return !N.empty(); });
-  };
+  SmallVector<std::string> Configs;
+  if (R.Configs.size() > 1 || !R.Configs.contains(""))
+    llvm::append_range(Configs, llvm::map_range(R.Configs, configLabel));
   SmallVector<StringRef> States = namesUpTo(Status::Justified);
   States.push_back("unmeasured");
 
@@ -118,7 +121,7 @@ void writeIndexData(raw_ostream &OS, const Results &R,
   writeStrings(OS << ",\ncounters:", namesUpTo(Counter::Dispatched));
   writeStrings(OS << ",\nevents:", namesUpTo(Event::Many));
   writeStrings(OS << ",\nstates:", States);
-  writeStrings(OS << ",\nconfigs:", Named(R.Configs));
+  writeStrings(OS << ",\nconfigs:", Configs);
   OS << ",\ntests:" << R.Tests.size() - R.Tests.count("")
      << ",isHitOnly:" << R.IsHitOnly;
   writeFigures(OS << ",\nfigures:", R.Figures, Metrics);
@@ -136,10 +139,14 @@ namespace {
 
 class FileWriter {
 public:
-  FileWriter(raw_ostream &OS, const FileResult &File, ArrayRef<Metric> Metrics)
-      : OS(OS), File(File), Metrics(Metrics) {}
+  FileWriter(raw_ostream &OS, const Results &R, const FileResult &File,
+             ArrayRef<Metric> Metrics)
+      : OS(OS), File(File), Metrics(Metrics) {
+    if (R.Configs.size() > 1)
+      llvm::append_range(Configs, R.Configs);
+  }
 
-  void write();
+  void write(VariantWording &Wording);
 
 private:
   using Obligations = SmallVector<const FileObligation *, 0>;
@@ -148,11 +155,15 @@ private:
   void writeItem(const ItemResult &I, ArrayRef<const FileObligation *> Shown);
   void writeObligation(const FileObligation &O);
   void writeDecision(const DecisionResult &D);
+  void writeVariant(const VariantResult &V, VariantWording &Wording);
+  std::string builds(const Attribution &By) const;
   size_t noteOf(const FileObligation &O);
 
   raw_ostream &OS;
   const FileResult &File;
   ArrayRef<Metric> Metrics;
+  /// Empty unless there are several.
+  SmallVector<StringRef> Configs;
   /// Each wording once. The first stands for none.
   std::vector<StringRef> Notes = {""};
   llvm::StringMap<size_t> NoteIndices;
@@ -200,6 +211,25 @@ void FileWriter::writeObligation(const FileObligation &O) {
      << noteOf(O);
 }
 
+std::string FileWriter::builds(const Attribution &By) const {
+  std::string Signs;
+  for (StringRef Config : Configs)
+    Signs += llvm::is_contained(By.CoveredIn, Config)    ? '+'
+             : llvm::is_contained(By.CompiledIn, Config) ? '-'
+                                                         : '.';
+  return Signs;
+}
+
+void FileWriter::writeVariant(const VariantResult &V, VariantWording &Wording) {
+  OS << "\n[" << V.At.begin().Line << ',' << V.At.end().Line << ','
+     << unsigned(V.status()) << ',' << V.isBranch();
+  writeString(OS << ',', Wording.written(V));
+  writeString(OS << ',', Wording.presence(V));
+  writeString(OS << ',', builds({{}, llvm::to_vector<2>(V.CompiledIn)}));
+  writeString(OS << ',', V.Waived ? "excluded by " + V.Waived->Reason : "");
+  OS << ']';
+}
+
 void FileWriter::writeItem(const ItemResult &I,
                            ArrayRef<const FileObligation *> Shown) {
   const Item &Model = *I.Model;
@@ -222,9 +252,16 @@ void FileWriter::writeItem(const ItemResult &I,
 
   const std::string Text =
       !IsHere && isBoolean(Model.Kind) ? expressionText(I, 120) : Model.Text;
-  if (Model.IsImplicit || Model.IsNegated || !Text.empty()) {
+  const bool HasBuilds = !Configs.empty() && !Shown.empty();
+  if (Model.IsImplicit || Model.IsNegated || !Text.empty() || HasBuilds) {
     OS << ",{" << (Model.IsImplicit ? "isImplicit:1," : "")
        << (Model.IsNegated ? "isNegated:1," : "");
+    if (HasBuilds) {
+      writeList(OS << "builds:", Shown, [&](const FileObligation *O) {
+        writeString(OS, builds(O->Function->attributionOf(*O)));
+      });
+      OS << ',';
+    }
     if (!Text.empty())
       writeString(OS << "text:", Text);
     OS << '}';
@@ -270,7 +307,7 @@ void FileWriter::writeFunction(const FunctionResult &F, Obligations Own) {
   OS << '}';
 }
 
-void FileWriter::write() {
+void FileWriter::write(VariantWording &Wording) {
   llvm::MapVector<const FunctionResult *, Obligations> Functions;
   // A line with no statement shows the calls of a function that it names.
   llvm::MapVector<uint32_t, uint64_t> LineCounts;
@@ -290,13 +327,15 @@ void FileWriter::write() {
   });
   writeList(OS << ",\nfunctions:", Functions,
             [&](const auto &F) { writeFunction(*F.first, F.second); });
+  writeList(OS << ",\nvariants:", File.Variants,
+            [&](const VariantResult &V) { writeVariant(V, Wording); });
   writeStrings(OS << ",\nnotes:", Notes);
   OS << "});\n";
 }
 
-void writeFileData(raw_ostream &OS, const FileResult &File,
-                   ArrayRef<Metric> Metrics) {
-  FileWriter(OS, File, Metrics).write();
+void writeFileData(raw_ostream &OS, const Results &R, const FileResult &File,
+                   ArrayRef<Metric> Metrics, VariantWording &Wording) {
+  FileWriter(OS, R, File, Metrics).write(Wording);
 }
 
 } // namespace gbt

@@ -7,6 +7,7 @@
 #ifndef GBT_LIB_REPORT_HTML_DATA_H
 #define GBT_LIB_REPORT_HTML_DATA_H
 
+#include "../Variants.h"
 #include "gbt/Report/Report.h"
 
 namespace gbt {
@@ -16,8 +17,8 @@ void writeIndexData(raw_ostream &OS, const Results &R,
                     ArrayRef<Metric> Metrics);
 
 /// The text of \p File, with its items, obligations and vectors.
-void writeFileData(raw_ostream &OS, const FileResult &File,
-                   ArrayRef<Metric> Metrics);
+void writeFileData(raw_ostream &OS, const Results &R, const FileResult &File,
+                   ArrayRef<Metric> Metrics, VariantWording &Wording);
 
 } // namespace gbt
 

@@ -45,11 +45,21 @@ function unpackItem(packed, owner, names, notes) {
       wants: names.events[obligations[at + 1]],
       state: names.states[obligations[at + 2]],
       note: notes[obligations[at + 3]],
+      builds: item.builds && item.builds[at / 4],
     });
   }
   if (item.role === 'condition')
     item.parent.condition = item;
   return item;
+}
+
+function unpackVariant(packed, names) {
+  const [line, lastLine, state, isBranch, written, presence, builds, note] =
+    packed;
+  return {
+    line, lastLine, state: names.states[state], isBranch, builds,
+    written: decode(written), presence: decode(presence), note: decode(note),
+  };
 }
 
 class CoveredFile {
@@ -76,6 +86,18 @@ class CoveredFile {
       }
     }
     this.counts = new Map(data.counts);
+
+    this.configs = names.configs.map(decode);
+    this.variants = data.variants.map((packed) => unpackVariant(packed, names));
+    // By line, the variant that begins there, and the innermost one around it.
+    this.variantAt = new Map();
+    this.variantAround = new Array(this.numLines + 1);
+    for (const variant of this.variants) {
+      const known = this.variantAt.get(variant.line);
+      if (!known || known.state !== 'uncovered')
+        this.variantAt.set(variant.line, variant);
+      this.variantAround.fill(variant, variant.line, variant.lastLine + 1);
+    }
   }
 
   place(item) {
@@ -146,6 +168,10 @@ class CoveredFile {
       }
       spans.forEach((span) => this.spans.push(span));
     }
+    if (!metric || metric === 'variant') {
+      for (const {line, state} of this.variants)
+        this.states.set(line, joinStates(this.states.get(line), state));
+    }
     // Inner spans come later, and are painted over the outer ones.
     this.spans.sort((a, b) => a.begin - b.begin || b.end - a.end);
   }
@@ -212,7 +238,8 @@ class CoveredFile {
     return lines.filter((line, at) => {
       const state = this.states.get(line);
       const goesOn = this.states.get(lines[at - 1]) === 'uncovered' &&
-        !this.itemsAt.get(line).some((item) => !item.parent);
+        (this.itemsAt.get(line) || []).every((item) => item.parent) &&
+        !this.variantAt.has(line) && !this.variantAt.has(lines[at - 1]);
       return state === 'partial' || state === 'unmeasured' ||
              (state === 'uncovered' && !goesOn);
     });

@@ -12,7 +12,9 @@ class FileView {
     this.report = report;
     this.entry = entry;
     this.file = new CoveredFile(data, report);
-    this.lines = [...this.file.itemsAt.keys()].sort((a, b) => a - b);
+    this.lines = [...new Set(
+      [...this.file.itemsAt.keys(), ...this.file.variantAt.keys()],
+    )].sort((a, b) => a - b);
     this.line = 0;
 
     const caveats = report.caveats.filter((c) => decode(c.path) === entry.path);
@@ -62,9 +64,10 @@ class FileView {
       'button', {type: 'button', click: () => this.press('Escape')}, 'Close ',
       element('kbd', 'Esc'));
     const [first] = this.file.itemsAt.get(this.line) || [];
-    this.side.replaceChildren(element('div', first ? [
+    const isKnown = first || this.file.variantAround[this.line];
+    this.side.replaceChildren(element('div', isKnown ? [
       element('h2', `Line ${this.line}`,
-              element('small', first.owner.name), close),
+              element('small', first && first.owner.name), close),
       inspect(this.file, this.line).flat(),
     ] : this.functionList()));
     this.side.scrollTop = 0;

@@ -200,7 +200,49 @@ function gapRow({state, note, metrics}) {
     'div', note, ' ', element('small', [...metrics].join(', '))));
 }
 
+function variantRows({line, state, written, presence, note}) {
+  const verdict = note ||
+    (state === 'covered' ? 'compiled' : 'no measured build compiles this');
+  const condition = (text) =>
+    (text ? codeOf(text) : element('span.muted', 'too long to print'));
+  return [
+    element('div.gap', mark(state), element(
+      'div', verdict, ' ', element('small', `variant, from line ${line}`))),
+    element('p', condition(written)),
+    presence !== written && element(
+      'p', element('small.muted', 'With includes and defines: '),
+      presence === '0' || presence === '1' ?
+        `${presence === '0' ? 'never' : 'always'}, unless the header that ` +
+        'settles this is named with the option config-header' :
+        condition(presence)),
+  ].filter(Boolean);
+}
+
+// For each configuration, what it has done with the obligations of `items`.
+function configRows(file, items, variant) {
+  const all = items.flatMap((item) => file.obligationsOf(item)).filter(
+    ({builds, state}) => builds && state !== 'excluded');
+  if (!all.length && !(variant && variant.builds))
+    return [];
+  return file.configs.map((name, at) => {
+    const own = all.filter(({builds}) => builds[at] !== '.');
+    const missed = own.filter(({builds}) => builds[at] === '-');
+    const isCompiled = all.length ? own.length > 0 : variant.builds[at] === '+';
+    const state = !missed.length ? 'covered' :
+      missed.length < own.length ? 'partial' : 'uncovered';
+    const metrics = [...new Set(missed.map(({metric}) => metric))].join(', ');
+    const verdict = !own.length ? 'compiled' :
+      `covers ${own.length - missed.length} of ${own.length}` +
+      (state === 'partial' ? `; lacks ${metrics}` : '');
+    return element(
+      'div.gap', isCompiled ? mark(state) : element('span.mark'),
+      element('div', name, ' ',
+              element('small', isCompiled ? verdict : 'not compiled')));
+  });
+}
+
 function inspect(file, line) {
+  const variant = file.variantAt.get(line) || file.variantAround[line];
   const items = file.itemsAt.get(line) || [];
   const uses = macroUses(items);
   const expanded = new Set(uses.flatMap((use) => use.items));
@@ -232,5 +274,7 @@ function inspect(file, line) {
     section('Counts', outline(file, items.filter((i) => !expanded.has(i)))),
     section('Not covered', gaps.filter(isOpen).map(gapRow)),
     section('Set apart', gaps.filter((gap) => !isOpen(gap)).map(gapRow)),
+    section('Presence condition', variant ? variantRows(variant) : []),
+    section('Configurations', configRows(file, items, variant)),
   ];
 }

@@ -63,6 +63,13 @@ function badges(file, line) {
   const open = (metric) => items.flatMap((item) => item.obligations).filter(
     (o) => o.metric === metric && !['constant', 'excluded'].includes(o.state));
 
+  const variant = file.variantAt.get(line);
+  if (variant) {
+    const names = file.configs.filter((_, at) => variant.builds[at] === '+');
+    badge(variant.state === 'uncovered' ? 'never compiled' :
+      variant.note || `compiled${names.length ? ` in ${names.join(', ')}` : ''}`);
+    result.push(element('span.note', {title: variant.written}, variant.written));
+  }
   if (items.some((item) => item.counts.started)) {
     if (items.some((item) => item.text))
       badge('macro');
@@ -199,8 +206,11 @@ class Listing {
     const state = this.file.states.get(line) ||
                   (caveat && caveat.isOmission && 'unmeasured');
     const count = this.file.countAt(line);
+    const variant = this.file.variantAround[line];
+    const arm = !variant ? '' :
+      variant.state === 'uncovered' ? '.in-arm.skipped' : '.in-arm';
     return element(
-      `div.line.${state || 'plain'}`, {'data-line': line},
+      `div.line.${state || 'plain'}${arm}`, {'data-line': line},
       line === this.selected && {'aria-current': 'true'},
       element('span.number', String(line)),
       element('span.count', count !== undefined && compact(count)),
