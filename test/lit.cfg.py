@@ -85,5 +85,7 @@ config.available_features.update(
 if (llvm_bin.parent / "lib/libomp.so").exists():
     config.available_features.add("libomp")
 config.available_features.add(f"target-{platform.machine()}")
+if Path("/usr/lib/python3/dist-packages/kconfiglib.py").exists():
+    config.available_features.add("kconfiglib")
 if os.geteuid() == 0:
     config.available_features.add("root")

@@ -43,4 +43,4 @@ gbt_add_library(Coverage
     Waivers/Outline.cpp
     Waivers/Variants.cpp
     Waivers/Waivers.cpp
-  USES gbtModel)
+  USES gbtFeatures gbtModel)

@@ -106,6 +106,35 @@ static Error readJustifications(const YAMLValue &List, Settings &S) {
   return Error::success();
 }
 
+/// Messages name these files, so their paths start at the current folder.
+static void resolveForMessages(const Settings &S, std::string &Path) {
+  Path = pathFrom(realPath(absolutePath(".")), S.resolve(Path));
+}
+
+static Error readFeatureModelPath(const YAMLValue &Value, Settings &S) {
+  if (Error E = fromYAML(Value, S.Variability.Model))
+    return E;
+  resolveForMessages(S, S.Variability.Model);
+  return Error::success();
+}
+
+static Error readConfigHeaders(const YAMLValue &Value, Settings &S) {
+  if (Error E = fromYAML(Value, S.Variability.ConfigHeaders))
+    return E;
+  for (std::string &Path : S.Variability.ConfigHeaders)
+    resolveForMessages(S, Path);
+  return Error::success();
+}
+
+static Error readFeatureStyle(const YAMLValue &Value, Settings &S) {
+  std::string Style;
+  if (Error E = fromYAML(Value, Style))
+    return E;
+  if (Error E = setFeatureStyle(Style, S.Variability))
+    return Value.At.error(std::move(E));
+  return Error::success();
+}
+
 static Expected<YAMLValue> parseFile(StringRef Path) {
   auto Buffer = llvm::MemoryBuffer::getFile(Path);
   if (!Buffer)
@@ -146,6 +175,11 @@ Expected<Settings> readSettings(StringRef Path) {
           {"no-markers", Chosen.Waivers.IgnoresMarkers},
           {"justifications", With(readJustifications)},
           {"check", With(readGate)},
+          {"feature-model", With(readFeatureModelPath)},
+          {"feature-prefix", S.Variability.Prefix},
+          {"feature-style", With(readFeatureStyle)},
+          {"features", S.Variability.Macros},
+          {"config-header", With(readConfigHeaders)},
       }))
     return E;
   return S;

@@ -163,8 +163,9 @@ class Translation(Formulas):
         if bound != in_64_bits(bound):
             return FALSE if bound > 0 else TRUE
         reached = self.node("reaches", self.valued[symbol], bound)
-        join = self.all if bound > 0 else self.implies
-        return join(self.has_value(symbol), reached)
+        if bound > 0:
+            return self.all(self.has_value(symbol), reached)
+        return self.implies(self.has_value(symbol), reached)
 
     def unknown(self, symbol: Item) -> Formula:
         return self.feature(symbol, name=None)

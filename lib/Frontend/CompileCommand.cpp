@@ -75,7 +75,7 @@ static constexpr OptionGroup OptionGroups[] = {
      "-dumpdir -resource-dir -ivfsoverlay -gcc-toolchain -mthread-model"},
 };
 
-static StringRef languageOf(StringRef File, StringRef Compiler) {
+StringRef gbt::languageOf(StringRef File, StringRef Compiler) {
   static constexpr llvm::StringLiteral CXX[] = {".cc",  ".cp",  ".cxx", ".cpp",
                                                 ".CPP", ".c++", ".C"};
   static constexpr llvm::StringLiteral Module[] = {".cppm", ".ccm", ".cxxm",
@@ -230,11 +230,14 @@ static std::vector<std::string> wordsOfEntry(const llvm::json::Object &Entry) {
   return {Split.begin(), Split.end()};
 }
 
-Expected<CompileCommand> gbt::findCompileCommand(StringRef File,
-                                                 StringRef Build) {
+static llvm::SmallString<128> databaseIn(StringRef Build) {
   llvm::SmallString<128> Database(Build);
   if (fs::is_directory(Database))
     path::append(Database, "compile_commands.json");
+  return Database;
+}
+
+static Expected<llvm::json::Array> readEntries(StringRef Database) {
   auto Buffer = llvm::MemoryBuffer::getFile(Database);
   if (!Buffer)
     return llvm::createStringError(
@@ -248,8 +251,43 @@ Expected<CompileCommand> gbt::findCompileCommand(StringRef File,
   if (!Entries->getAsArray())
     return llvm::createStringError("'" + Database +
                                    "' is not a list of compile commands");
+  return std::move(*Entries->getAsArray());
+}
 
-  for (const llvm::json::Value &Value : *Entries->getAsArray()) {
+Expected<std::vector<CompileCommand>>
+gbt::readCompileCommands(StringRef Build) {
+  const llvm::SmallString<128> Database = databaseIn(Build);
+  Expected<llvm::json::Array> Entries = readEntries(Database);
+  if (!Entries)
+    return Entries.takeError();
+  std::vector<CompileCommand> Commands;
+  for (const llvm::json::Value &Value : *Entries) {
+    const llvm::json::Object *Entry = Value.getAsObject();
+    if (!Entry)
+      continue;
+    StringRef Directory = Entry->getString("directory").value_or("");
+    Expected<CompilerLine> Line =
+        parseCompilerLine(wordsOfEntry(*Entry), Directory);
+    if (!Line)
+      return Line.takeError();
+    for (const Argument &A : Line->Arguments)
+      if (A.isSource())
+        Commands.emplace_back(llvm::cantFail(commandFor(A, *Line))).Directory =
+            Directory;
+  }
+  if (Commands.empty())
+    return llvm::createStringError("'" + Database +
+                                   "' has no command that compiles C or C++");
+  return Commands;
+}
+
+Expected<CompileCommand> gbt::findCompileCommand(StringRef File,
+                                                 StringRef Build) {
+  const llvm::SmallString<128> Database = databaseIn(Build);
+  Expected<llvm::json::Array> Entries = readEntries(Database);
+  if (!Entries)
+    return Entries.takeError();
+  for (const llvm::json::Value &Value : *Entries) {
     const llvm::json::Object *Entry = Value.getAsObject();
     if (!Entry)
       continue;

@@ -4,6 +4,7 @@ gbt_add_library(Report
     Cobertura.cpp
     DecisionTable.cpp
     Export.cpp
+    FeatureListing.cpp
     HTML/Audit.cpp
     HTML/Data.cpp
     HTML/HTML.cpp

@@ -2,6 +2,8 @@ gbt_add_tool(gbt
   SOURCES
     CheckCommand.cpp
     Command.cpp
+    FeatureInputs.cpp
+    FeaturesCommand.cpp
     ImportCommand.cpp
     JustifyCommand.cpp
     Main.cpp

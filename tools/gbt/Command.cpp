@@ -140,6 +140,34 @@ void CommandLine::printHelp() const {
   }
 }
 
+void printCommands(raw_ostream &OS, ArrayRef<Command> Commands) {
+  for (const Command &C : Commands)
+    OS << "  " << llvm::left_justify(C.Name, 10) << C.Summary << '\n';
+}
+
+Expected<ExitStatus> CommandLine::runSubcommand(ArrayRef<Command> Commands) {
+  const StringRef Word = Arguments.empty() ? "" : Arguments.front();
+  if (Word == "--version") {
+    printVersion();
+    return Success;
+  }
+  if (Word.empty() || Word == "--help" || Word == "-h") {
+    raw_ostream &OS = Word.empty() ? llvm::errs() : llvm::outs();
+    OS << "usage: gbt " << Chosen.Name << ' ' << Chosen.Usage << "\n\n"
+       << Chosen.Description << "\n\n";
+    printCommands(OS, Commands);
+    return Word.empty() ? BadInput : Success;
+  }
+  Expected<const Command &> Found = lookUpName("command", Word, Commands);
+  if (!Found)
+    return Found.takeError();
+  const std::string Name = (Chosen.Name + " " + Word).str();
+  Command Inner = *Found;
+  Inner.Name = Name;
+  CommandLine Line(Inner, Arguments.drop_front());
+  return Inner.Run(Line);
+}
+
 void printVersion() {
   llvm::outs() << "gbt " << version() << " (LLVM " LLVM_VERSION_STRING ")\n";
 }

@@ -65,6 +65,9 @@ public:
   /// is left to do: after --help, --version or wrong usage.
   std::optional<ExitStatus> parse();
 
+  /// Runs the one of \p Commands that the first argument names.
+  Expected<ExitStatus> runSubcommand(ArrayRef<Command> Commands);
+
   /// The whole command, quoted as for a shell.
   std::string text() const;
 
@@ -76,6 +79,7 @@ private:
 };
 
 void printVersion();
+void printCommands(raw_ostream &OS, ArrayRef<Command> Commands);
 
 /// Each writes one message in Clang's format to standard error. \p Where is a
 /// file or a position in one.

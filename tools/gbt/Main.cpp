@@ -5,7 +5,6 @@
 #include "Command.h"
 #include "gbt/Support/PlacedError.h"
 #include "gbt/Support/Spelling.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
@@ -16,8 +15,7 @@ static void printHelp(raw_ostream &OS, ArrayRef<Command> Commands) {
         "Glass-box testing for C and C++. Build with -fplugin=libgbt.so or "
         "behind\ngbt-instrument, run the tests, and read the results with "
         "these commands:\n\n";
-  for (const Command &C : Commands)
-    OS << "  " << llvm::left_justify(C.Name, 10) << C.Summary << '\n';
+  printCommands(OS, Commands);
   OS << "\n'gbt COMMAND --help' describes one; 'gbt --version' names the "
         "release.\n\nexit status: 0 success; 1 a check failed; 2 wrong usage, "
         "unreadable input, or\nno recorded run\n";

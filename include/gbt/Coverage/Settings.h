@@ -8,6 +8,7 @@
 #define GBT_COVERAGE_SETTINGS_H
 
 #include "gbt/Coverage/Gate.h"
+#include "gbt/Features/Options.h"
 
 namespace gbt {
 
@@ -26,6 +27,7 @@ struct Settings {
   std::vector<std::string> Data;
   Selection Chosen;
   GateSettings Check;
+  FeatureOptions Variability;
 
   /// \p Written, a path in the file, made absolute.
   std::string resolve(StringRef Written) const;

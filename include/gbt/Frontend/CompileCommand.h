@@ -48,6 +48,9 @@ struct Argument {
   bool isSource() const;
 };
 
+/// As -x spells it; empty if the name of \p File is not that of a source.
+StringRef languageOf(StringRef File, StringRef Compiler = {});
+
 /// A command line, with its response files expanded.
 struct CompilerLine {
   /// The likes of ccache and distcc, in front of the compiler.
@@ -88,6 +91,9 @@ struct CompileCommand {
 
 /// Looks \p File up in the compile_commands.json of the folder \p Build.
 Expected<CompileCommand> findCompileCommand(StringRef File, StringRef Build);
+
+/// All commands there that compile C or C++.
+Expected<std::vector<CompileCommand>> readCompileCommands(StringRef Build);
 
 /// The command that gives \p File and \p Flags to \p Compiler.
 Expected<CompileCommand> makeCompileCommand(StringRef File,
