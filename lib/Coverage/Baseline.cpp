@@ -3,10 +3,12 @@
 #include "gbt/Coverage/Baseline.h"
 #include "Counterparts.h"
 #include "Edits.h"
+#include "Renames.h"
 #include "SourceTree.h"
 #include "Tokens.h"
 #include "gbt/Support/PlacedError.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace gbt {
 
@@ -118,7 +120,7 @@ static std::vector<Caveat> findVanished(const Results &Before,
   for (const FileResult &File : After.Files)
     if (File.hasItems())
       Measured[File.File->name().Path] = File.File;
-  llvm::StringMap<const Caveat *> Unmeasured;
+  std::map<StringRef, const Caveat *> Unmeasured;
   for (const Caveat &C : After.Caveats)
     if (C.Is == Caveat::Kind::LeftOut || C.Is == Caveat::Kind::Unmeasured ||
         C.Is == Caveat::Kind::Uninstrumented)
@@ -126,16 +128,30 @@ static std::vector<Caveat> findVanished(const Results &Before,
 
   const CompiledTokens Compiled(After);
   std::vector<Caveat> Vanished;
+  std::vector<std::string> Gone;
   for (const FileResult &File : Before.Files) {
     const std::string &Path = File.File->name().Path;
+    auto Lacking = Unmeasured.extract(Path);
     if (const SourceFile *New = Measured.lookup(Path))
       addSkipped(File, *New, Compiled, Vanished);
-    else if (const Caveat *C = Unmeasured.lookup(Path);
-             C && File.Figures[Metric::Block].Covered +
-                          File.Figures[Metric::Statement].Covered >
-                      0)
-      Vanished.push_back(*C);
+    else if (!File.Figures[Metric::Block].Covered &&
+             !File.Figures[Metric::Statement].Covered)
+      continue;
+    else if (Lacking)
+      Vanished.push_back(*Lacking.mapped());
+    else
+      Gone.push_back(File.File->lexed().Text);
   }
+
+  // A file that moves is easily left out of the build.
+  const auto Others =
+      llvm::to_vector_of<std::string>(llvm::make_first_range(Unmeasured));
+  auto Read = [&](const std::string &Path) {
+    auto Buffer = llvm::MemoryBuffer::getFile(After.Units.Root + "/" + Path);
+    return Buffer ? (*Buffer)->getBuffer().str() : "";
+  };
+  for (auto [New, Old] : findRenames(Gone, Others, Read))
+    Vanished.push_back(*Unmeasured[Others[New]]);
   return Vanished;
 }
 

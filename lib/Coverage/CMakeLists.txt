@@ -18,6 +18,7 @@ gbt_add_library(Coverage
     Metrics.cpp
     NoResults.cpp
     ProjectFiles.cpp
+    Renames.cpp
     Reset.cpp
     Results.cpp
     Revision.cpp
@@ -40,6 +41,7 @@ gbt_add_library(Coverage
     Waivers/Exclusions.cpp
     Waivers/Justifications.cpp
     Waivers/Justify.cpp
+    Waivers/NamePatterns.cpp
     Waivers/Outline.cpp
     Waivers/Variants.cpp
     Waivers/Waivers.cpp

@@ -2,6 +2,7 @@
 
 #include "ProjectFiles.h"
 #include "gbt/Support/Git.h"
+#include "gbt/Support/SourceKind.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -10,14 +11,7 @@ namespace gbt {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-bool hasSourceName(StringRef Path) {
-  static constexpr StringRef Extensions[] = {
-      ".c",  ".c++", ".cc",  ".cp",  ".cpp", ".cppm", ".cxx", ".h",  ".h++",
-      ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".ixx",  ".tcc", ".tpp"};
-  return llvm::is_contained(Extensions, path::extension(Path).lower());
-}
-
-static bool isBuildFolder(const Twine &Folder) {
+bool isBuildFolder(const Twine &Folder) {
   // What a build leaves behind, and what shows that it ran among the sources.
   static constexpr std::pair<StringRef, StringRef> Traces[] = {
       {"CMakeCache.txt", "CMakeLists.txt"},
@@ -78,7 +72,7 @@ bool Lister::listWithGit(const std::string &Folder) {
     return false;
   for (const std::string &Name : *Names) {
     const std::string Path = Folder + StringRef(Name).rtrim('/').str();
-    if (hasSourceName(Path) && !isPassedOver(Path))
+    if (sourceKind(Path) && !isPassedOver(Path))
       Found.Sources.push_back(Path);
     // git names another repository, but not its files.
     else if (fs::get_file_type(Root + Path, /*Follow=*/false) ==
@@ -98,7 +92,7 @@ void Lister::listFolder(const std::string &Folder) {
     const bool IsFolder = Entry->type() == fs::file_type::directory_file;
     const std::string Path =
         (Folder + path::filename(Entry->path()) + (IsFolder ? "/" : "")).str();
-    if ((IsFolder || hasSourceName(Path)) && !isPassedOver(Path))
+    if ((IsFolder || sourceKind(Path)) && !isPassedOver(Path))
       (IsFolder ? Pending : Found.Sources).push_back(Path);
   }
   if (EC && EC != std::errc::no_such_file_or_directory)

@@ -12,10 +12,10 @@
 
 namespace gbt {
 
-/// Whether the extension is one of a C or C++ source or header.
-bool hasSourceName(StringRef Path);
+/// Whether a build system has made \p Folder for its output.
+bool isBuildFolder(const Twine &Folder);
 
-/// Knows the folders that a build system has made for its output.
+/// Remembers which folders are build folders.
 class BuildFolders {
 public:
   explicit BuildFolders(StringRef Top) : Top(Top) {}

@@ -2,10 +2,11 @@
 
 #include "Revision.h"
 #include "ProjectFiles.h"
+#include "Renames.h"
 #include "SourceTree.h"
 #include "gbt/Support/Git.h"
+#include "gbt/Support/SourceKind.h"
 #include "gbt/Support/Spelling.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -170,16 +171,6 @@ Error Revision::dropGenerated(std::vector<std::string> &Names) const {
   return Error::success();
 }
 
-static llvm::DenseSet<StringRef> distinctLines(StringRef Text) {
-  llvm::DenseSet<StringRef> Lines;
-  for (StringRef Line : llvm::split(Text, '\n'))
-    if (!Line.trim().empty())
-      Lines.insert(Line.trim());
-  return Lines;
-}
-
-/// An added file continues a deleted one if they share half their lines, which
-/// is git's own bar. Each is continued only once, so a copy is new.
 Expected<std::vector<std::string>>
 Revision::textsBeforeRenaming(ArrayRef<std::string> Added,
                               TextReader Read) const {
@@ -190,39 +181,17 @@ Revision::textsBeforeRenaming(ArrayRef<std::string> Added,
   std::vector<std::string> Deleted, Blobs;
   for (const auto &[Name, Then] : Committed)
     if (!Then.IsSubmodule &&
-        (hasSourceName(Name) || Extensions.contains(extension(Name))) &&
+        (sourceKind(Name) || Extensions.contains(extension(Name))) &&
         !fs::exists(Top + Name))
       Deleted.push_back(Name);
   if (Error E = readBlobs(Deleted).moveInto(Blobs))
     return E;
 
-  llvm::DenseMap<StringRef, SmallVector<uint32_t, 1>> Holders;
-  std::vector<size_t> Sizes(Blobs.size());
-  for (auto [Old, Blob] : llvm::enumerate(Blobs)) {
-    for (StringRef Line : distinctLines(Blob)) {
-      Holders[Line].push_back(Old);
-      ++Sizes[Old];
-    }
-  }
-  std::vector<std::tuple<double, size_t, size_t>> Likenesses;
-  for (auto [New, Name] : llvm::enumerate(Added)) {
-    const std::string Text = Read(Top + Name);
-    const llvm::DenseSet<StringRef> Lines = distinctLines(Text);
-    std::vector<size_t> Shared(Blobs.size());
-    for (StringRef Line : Lines)
-      if (auto Found = Holders.find(Line); Found != Holders.end())
-        for (uint32_t Old : Found->second)
-          ++Shared[Old];
-    for (auto [Old, Count] : llvm::enumerate(Shared))
-      if (size_t Most = std::max<size_t>(Sizes[Old], Lines.size());
-          Count && 2 * Count >= Most)
-        Likenesses.emplace_back(-double(Count) / double(Most), New, Old);
-  }
-  llvm::sort(Likenesses);
   std::vector<std::string> Before(Added.size());
-  for (auto [Likeness, New, Old] : Likenesses)
-    if (Before[New].empty())
-      std::swap(Before[New], Blobs[Old]);
+  for (auto [New, Old] :
+       findRenames(Blobs, Added,
+                   [&](const std::string &Name) { return Read(Top + Name); }))
+    Before[New] = std::move(Blobs[Old]);
   return Before;
 }
 

@@ -183,9 +183,20 @@ embedSources(Session &S, const SourceOptions &Options, const Lexer &Lex) {
   MatchedUnits Matched =
       matchUnits(Units, Options, Lex, [](const FileName &) { return true; });
 
+  // Stale units stay stale in the file, so that merging cannot hide them from a
+  // gate. That takes the texts that they differ from.
+  auto LacksText = [](const MatchedSource &Source) {
+    return Source.HasChanged && !Source.File;
+  };
+  const bool HasFreshRun = llvm::any_of(Matched.Fresh, hasRun);
+  llvm::erase_if(Matched.Stale, [&](const MatchedUnit &U) {
+    return !HasFreshRun || llvm::any_of(U.Sources, LacksText);
+  });
+
   Session Embedded{.Damaged = S.Damaged};
   llvm::DenseMap<const SourceFile *, std::shared_ptr<const std::string>> Texts;
-  for (const MatchedUnit &U : Matched.Fresh) {
+  for (const MatchedUnit &U :
+       llvm::concat<MatchedUnit>(Matched.Fresh, Matched.Stale)) {
     Unit Model = U.Recorded->Model;
     decltype(RecordedUnit::Texts) OwnTexts;
     for (auto [Compiled, Found] : llvm::zip_equal(Model.Sources, U.Sources)) {

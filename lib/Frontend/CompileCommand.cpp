@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Frontend/CompileCommand.h"
+#include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,16 +77,12 @@ static constexpr OptionGroup OptionGroups[] = {
 };
 
 StringRef gbt::languageOf(StringRef File, StringRef Compiler) {
-  static constexpr llvm::StringLiteral CXX[] = {".cc",  ".cp",  ".cxx", ".cpp",
-                                                ".CPP", ".c++", ".C"};
-  static constexpr llvm::StringLiteral Module[] = {".cppm", ".ccm", ".cxxm",
-                                                   ".c++m"};
-  StringRef Extension = path::extension(File);
-  if (Extension == ".c")
+  const std::optional<SourceKind> Kind = sourceKind(File);
+  if (Kind == SourceKind::C)
     return path::filename(Compiler).contains("++") ? "c++" : "c";
-  if (llvm::is_contained(CXX, Extension))
+  if (Kind == SourceKind::CXX)
     return "c++";
-  return llvm::is_contained(Module, Extension) ? "c++-module" : "";
+  return Kind == SourceKind::Module ? "c++-module" : "";
 }
 
 bool Argument::isSource() const {

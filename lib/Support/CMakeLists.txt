@@ -7,6 +7,7 @@ gbt_add_library(Support
     Outputs.cpp
     Process.cpp
     Progress.cpp
+    SourceKind.cpp
     Spelling.cpp
     Version.cpp
     YAML.cpp

@@ -3,6 +3,7 @@
 // gbt-instrument: instruments C and C++ for any compiler.
 
 #include "gbt/Instrument/Launch.h"
+#include "gbt/Support/SourceKind.h"
 #include "gbt/Support/Version.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
@@ -31,15 +32,6 @@ options:
 
 static Error usageError(const Twine &Message) {
   return llvm::createStringError(Message + "; see 'gbt-instrument --help'");
-}
-
-/// Whether the first word that is no option names a compiler, and not a source.
-static bool isCompiler(StringRef Word) {
-  static constexpr llvm::StringLiteral Extensions[] = {
-      ".c",   ".C",   ".cc",   ".cp", ".cpp", ".CPP",
-      ".cxx", ".c++", ".cppm", ".h",  ".hpp"};
-  return llvm::none_of(Extensions,
-                       [&](StringRef E) { return Word.ends_with(E); });
 }
 
 static Expected<int> run(ArrayRef<std::string> Words) {
@@ -74,7 +66,7 @@ static Expected<int> run(ArrayRef<std::string> Words) {
     } else if (Word.starts_with("-")) {
       return usageError("unknown option '" + Word +
                         "'; flags go after a compiler, or after '--'");
-    } else if (!WritesSource && isCompiler(Word)) {
+    } else if (!WritesSource && !sourceKind(Word)) {
       return launchCompiler(Words, Options);
     } else {
       Request.Files.emplace_back(Word);

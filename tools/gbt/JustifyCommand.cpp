@@ -62,14 +62,11 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<Settings> S = Flags.settings();
   if (!S)
     return S.takeError();
-  S->Chosen.OnlyFile = File;
-  Expected<LoadedResults> Loaded = loadResults(Paths, *S);
+  Expected<LoadedResults> Loaded = loadResultsOf(File, Paths, *S);
   if (!Loaded)
     return Loaded.takeError();
   const Results &R = Loaded->Coverage;
   printRemainingCaveats(R);
-  if (R.Files.empty())
-    return BadInput;
 
   const std::vector<DraftJustification> Drafts = draftJustifications(
       R, gapsAt(R.Files.front(), Wanted, *Metrics), lexFile);

@@ -3,6 +3,7 @@
 #include "ResultOptions.h"
 #include "gbt/Coverage/Changes.h"
 #include "gbt/Coverage/DataFiles.h"
+#include "gbt/Coverage/NamePatterns.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/Support/FileSystem.h"
@@ -99,7 +100,19 @@ Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
   for (const Caveat &C : R->Caveats)
     if (C.Is == Caveat::Kind::Changed)
       printNote(C.Message, location(C));
+  for (const Caveat &C : findIdlePatterns(*R, S.Chosen.Waivers))
+    printWarning(printable(C.Message), C.Path.empty() ? "gbt" : location(C));
   return LoadedResults{std::move(Recorded), std::move(*R)};
+}
+
+Expected<LoadedResults> loadResultsOf(StringRef File,
+                                      ArrayRef<std::string> Paths, Settings S) {
+  S.Chosen.OnlyFile = File;
+  Expected<LoadedResults> Loaded = loadResults(Paths, S);
+  if (!Loaded || !Loaded->Coverage.Files.empty())
+    return Loaded;
+  printRemainingCaveats(Loaded->Coverage);
+  return llvm::createStringError("'" + File + "' has no figures");
 }
 
 Error DiffFlag::narrow(Results &R) const {

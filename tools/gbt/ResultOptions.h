@@ -92,6 +92,10 @@ std::vector<std::string> dataPaths(ArrayRef<std::string> Given,
 Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
                                     const Settings &S);
 
+/// The same for just the source \p File. It fails unless there are figures.
+Expected<LoadedResults> loadResultsOf(StringRef File,
+                                      ArrayRef<std::string> Paths, Settings S);
+
 /// Narrows results to the changes since a revision.
 class DiffFlag {
 public:

@@ -27,16 +27,11 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<Settings> S = Flags.settings();
   if (!S)
     return S.takeError();
-  S->Chosen.OnlyFile = File;
-  Expected<LoadedResults> Loaded = loadResults(Paths, *S);
+  Expected<LoadedResults> Loaded = loadResultsOf(File, Paths, *S);
   if (!Loaded)
     return Loaded.takeError();
 
   const Results &R = Loaded->Coverage;
-  if (R.Files.empty()) {
-    printRemainingCaveats(R);
-    return BadInput;
-  }
   if (Error E = writeOutput("-", [&](raw_ostream &OS) {
         for (const FileResult &Shown : R.Files)
           writeAnnotated(OS, R, Shown,

@@ -4,6 +4,7 @@
 
 #include "Anchors.h"
 #include "Waivers.h"
+#include "gbt/Coverage/NamePatterns.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -362,31 +363,21 @@ namespace {
 class NameMatcher {
 public:
   NameMatcher(Waiving &W, ArrayRef<NamePattern> Patterns, Waiver::Kind Is) {
-    for (const NamePattern &P : Patterns) {
-      Entry &E = Entries.emplace_back(Entry{
-          P.Text,
-          &W.add({Is, (name(Is) + " '" + P.Text + "'").str(), P.Path, P.At})});
-      // The star of `operator*` is part of the name. What is no glob, such as
-      // `operator[]`, is a name too.
-      if (!E.Text.ends_with("operator*") && !E.Text.ends_with("operator*="))
-        E.Glob = llvm::expectedToOptional(llvm::GlobPattern::create(E.Text));
-    }
+    for (const NamePattern &P : Patterns)
+      Entries.emplace_back(
+          NameGlob(P.Text),
+          &W.add({Is, (name(Is) + " '" + P.Text + "'").str(), P.Path, P.At}));
   }
 
   const Waiver *match(StringRef Name) const {
-    for (const Entry &E : Entries)
-      if (E.Glob ? E.Glob->match(Name) : E.Text == Name)
-        return E.By;
+    for (const auto &[Glob, By] : Entries)
+      if (Glob.matches(Name))
+        return By;
     return nullptr;
   }
 
 private:
-  struct Entry {
-    StringRef Text;
-    const Waiver *By;
-    std::optional<llvm::GlobPattern> Glob;
-  };
-  std::vector<Entry> Entries;
+  std::vector<std::pair<NameGlob, const Waiver *>> Entries;
 };
 } // namespace
 
@@ -415,11 +406,8 @@ void Excluder::excludeFunctions(const NameMatcher &Named) {
 }
 
 bool Excluder::isExcluded(const Range &Omitted, const NameMatcher &Named) {
-  // Of a whole function, the model keeps only the token of its name.
-  Range Name = Omitted;
-  while (Name.First >= 2 && Name.File->lexed().spelling(Name.First - 1) == "::")
-    Name.First -= 2;
-  if (Omitted.First == Omitted.Last && Named.match(Name.text()))
+  if (std::string Name = omittedFunction(Omitted);
+      !Name.empty() && Named.match(Name))
     return true;
 
   const uint32_t Line = Omitted.begin().Line;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-//
 // Writes the audit report: one page without scripts, made for printing.
 
 #include "../DecisionTable.h"
@@ -176,6 +175,10 @@ static void writeUnits(raw_ostream &OS, const Results &R,
     S.row(Row);
 }
 
+static std::string reachOf(const ListedWaiver &W) {
+  return W.Reach.empty() ? "none in this report" : W.reachText();
+}
+
 static void writeJustifications(raw_ostream &OS,
                                 ArrayRef<ListedWaiver> Waivers) {
   Section S(OS, "justifications", "Justifications",
@@ -186,16 +189,35 @@ static void writeJustifications(raw_ostream &OS,
              W.Code.File ? location(W.Code) + ": " + W.Code.text(60) : "",
              W.Code.File ? name(W.Never).str() : "", W.Reason,
              W.Flagged == Waiver::Flag::None
-                 ? W.reachText()
+                 ? reachOf(W)
                  : "none: flagged as " + name(W.Flagged).str()});
 }
 
-static void writeExclusions(raw_ostream &OS, ArrayRef<ListedWaiver> Waivers) {
+/// The compiled sources under the root that the selection leaves out.
+static std::set<StringRef> unselectedSources(const Results &R) {
+  std::set<StringRef> Paths;
+  for (const MatchedUnit &U :
+       llvm::concat<const MatchedUnit>(R.Units.Fresh, R.Units.Unwanted))
+    for (const Function &F : U.Recorded->Model.Functions)
+      if (const FileName &Name = *U.Sources[F.At.Source].Name; Name.IsUnderRoot)
+        Paths.insert(Name.Path);
+  for (const FileResult &File : R.Files)
+    Paths.erase(File.File->name().Path);
+  if (R.Since)
+    for (const FileName *Name : R.Since->AllFiles)
+      Paths.erase(Name->Path);
+  return Paths;
+}
+
+static void writeExclusions(raw_ostream &OS, const Results &R,
+                            ArrayRef<ListedWaiver> Waivers) {
   Section S(OS, "exclusions", "Exclusions",
             {"Written at", "Exclusion", "Obligations"});
   for (const ListedWaiver &W : Waivers)
     if (!W.isJustification())
-      S.row({W.origin(), W.Reason, W.reachText()});
+      S.row({W.origin(), W.Reason, reachOf(W)});
+  for (StringRef Path : unselectedSources(R))
+    S.row({"filter or exclude", ("file '" + Path + "'").str(), "all"});
 }
 
 static void writeGaps(raw_ostream &OS, const Results &R,
@@ -289,7 +311,7 @@ void writeAudit(raw_ostream &OS, const Results &R,
   writeUnits(OS, R, Options.Commands);
   const std::vector<ListedWaiver> Waivers = listWaivers(R, Metrics);
   writeJustifications(OS, Waivers);
-  writeExclusions(OS, Waivers);
+  writeExclusions(OS, R, Waivers);
   writeGaps(OS, R, Metrics);
   writePairs(OS, R);
   OS << "<footer>End of the report.</footer>\n</html>\n";
