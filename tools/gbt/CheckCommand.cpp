@@ -61,8 +61,11 @@ private:
       "min-per-config", cl::value_desc("THRESHOLD"),
       cl::desc("As --min, but of each configuration alone")};
   using Flag = const cl::list<std::string> *;
-  const std::array<Flag, 3> AllMinima = {&Minima, &MinimaPerFile,
-                                         &MinimaPerConfig};
+  // cl::list overloads operator&.
+  const Flag PerFile = std::addressof(MinimaPerFile),
+             PerConfig = std::addressof(MinimaPerConfig);
+  const std::array<Flag, 3> AllMinima = {std::addressof(Minima), PerFile,
+                                         PerConfig};
   /// The thresholds among the other arguments, each with the flag before it.
   std::vector<std::pair<std::string, Flag>> Trailing;
   cl::opt<std::string> Conservation{
@@ -110,8 +113,8 @@ Error GateFlags::applyThresholds(Gate &G) const {
     if (!Parsed)
       return Parsed.takeError();
     for (Threshold &T : *Parsed) {
-      T.In.IsPerFile = By == &MinimaPerFile;
-      T.In.IsPerConfig = By == &MinimaPerConfig;
+      T.In.IsPerFile = By == PerFile;
+      T.In.IsPerConfig = By == PerConfig;
       llvm::erase_if(G.Thresholds,
                      [&](const Threshold &Own) { return Own.competesWith(T); });
       Given.push_back(std::move(T));
