@@ -20,7 +20,8 @@ struct FileVariants {
   std::map<std::tuple<uint32_t, uint64_t, Role>, VariantResult> Branches;
 };
 
-using VariantsByFile = llvm::MapVector<const FileName *, FileVariants>;
+/// By FileName::Path.
+using VariantsByFile = llvm::MapVector<StringRef, FileVariants>;
 } // namespace
 
 static void addArms(FileVariants &To, const MatchedSource &S,
@@ -54,7 +55,7 @@ static void addBranches(VariantsByFile &Files, const MatchedUnit &U,
       At.Last = At.First;
     const std::tuple Key(U.resolve(If.At).First, If.At.Path, Block.Is);
     VariantResult &V =
-        Files[&At.File->name()]
+        Files[At.File->name().Path]
             .Branches
             .try_emplace(Key, VariantResult{.At = At, .Guard = Branch.Guard})
             .first->second;
@@ -113,7 +114,7 @@ static void placeVariants(FileResult &File,
 void findVariants(Results &R, Selector &Select) {
   VariantsByFile Files;
   for (const FileResult &File : R.Files)
-    Files[&File.File->name()].File = File.File;
+    Files[File.File->name().Path].File = File.File;
   const size_t NumKnown = R.Files.size();
   for (const MatchedUnit &U : R.Units.Fresh) {
     const Unit &Model = U.Recorded->Model;
@@ -121,7 +122,7 @@ void findVariants(Results &R, Selector &Select) {
       continue;
     for (auto [Compiled, S] : llvm::zip_equal(Model.Sources, U.Sources))
       if (S.Live && Compiled.IsMeasured && Select.selectsFile(*S.Name))
-        addArms(Files[S.Name], S, Compiled, Model.Config);
+        addArms(Files[S.Name->Path], S, Compiled, Model.Config);
     for (const Function &F : Model.Functions)
       addBranches(Files, U, F, Select);
   }

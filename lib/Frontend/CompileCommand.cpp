@@ -76,7 +76,7 @@ static constexpr OptionGroup OptionGroups[] = {
      "-dumpdir -resource-dir -ivfsoverlay -gcc-toolchain -mthread-model"},
 };
 
-StringRef gbt::languageOf(StringRef File, StringRef Compiler) {
+static StringRef languageOf(StringRef File, StringRef Compiler) {
   const std::optional<SourceKind> Kind = sourceKind(File);
   if (Kind == SourceKind::C)
     return path::filename(Compiler).contains("++") ? "c++" : "c";

@@ -4,6 +4,7 @@
 #include "gbt/Frontend/RealCompiler.h"
 #include "gbt/Frontend/ScanSources.h"
 #include "gbt/Report/Wording.h"
+#include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -13,16 +14,6 @@ namespace gbt {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-static bool isHeader(StringRef Path) {
-  return llvm::is_contained<StringRef>(
-      {".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp"},
-      path::extension(Path).lower());
-}
-
-static bool isCode(StringRef Path) {
-  return isHeader(Path) || !languageOf(Path).empty();
-}
-
 /// Leaves out hidden folders, and follows no links to folders.
 static Error addCodeUnder(StringRef Folder, std::vector<std::string> &Files) {
   const size_t Before = Files.size();
@@ -31,7 +22,7 @@ static Error addCodeUnder(StringRef Folder, std::vector<std::string> &Files) {
        !Code && It != End; It.increment(Code)) {
     if (path::filename(It->path()).starts_with('.'))
       It.no_push();
-    else if (isCode(It->path()) && fs::is_regular_file(It->path()))
+    else if (sourceKind(It->path()) && fs::is_regular_file(It->path()))
       Files.push_back(It->path());
   }
   if (Code)
@@ -51,7 +42,7 @@ static Error addUnits(ArrayRef<std::string> Sources, FeatureInputs &In) {
       return E;
   for (const std::string &File : Files) {
     std::vector<std::string> Flags = In.Flags;
-    if (isHeader(File))
+    if (sourceKind(File) == SourceKind::Other)
       Flags.insert(Flags.begin(), "-xc");
     if (Error E =
             makeCompileCommand(File, Flags).moveInto(In.Units.emplace_back()))
@@ -101,7 +92,8 @@ Expected<FeatureInputs> FeatureFlags::read(Expected<Settings> Project) const {
   if (!Model.empty())
     Models.push_back(Model);
   for (const std::string &Path : Paths)
-    (isCode(Path) || fs::is_directory(Path) ? Sources : Models).push_back(Path);
+    (sourceKind(Path) || fs::is_directory(Path) ? Sources : Models)
+        .push_back(Path);
   if (Models.size() > 1)
     return llvm::createStringError("neither '" + Models[0] + "' nor '" +
                                    Models[1] +

@@ -196,7 +196,7 @@ TEST_F(Sources, AllUnitsArePlacedInOneText) {
   EXPECT_EQ(Matched.Fresh[0].Sources[0].File, Matched.Fresh[1].Sources[0].File);
 }
 
-TEST_F(Sources, EmbeddingUnitesCheckoutsAndDropsStaleUnits) {
+TEST_F(Sources, EmbeddingUnitesCheckoutsAndKeepsStaleUnitsStale) {
   write("/root/a.c", "a");
   write("/root/b.c", "new");
   Session S;
@@ -207,10 +207,14 @@ TEST_F(Sources, EmbeddingUnitesCheckoutsAndDropsStaleUnits) {
   }
   S.Units[2] = compile({{"/root/b.c", "old"}});
   EXPECT_EQ(llvm::cantFail(embedSources(S, Options, lexWords)).size(), 1U);
-  ASSERT_EQ(S.Units.size(), 1U);
-  RecordedUnit &U = S.Units.begin()->second;
+  ASSERT_EQ(S.Units.size(), 2U);
+  std::map<std::string, RecordedUnit *> ByPath;
+  for (auto &[Hash, U] : S.Units)
+    ByPath[U.Model.Sources.front().Path] = &U;
+  RecordedUnit &U = *ByPath.at(Top + "/root/a.c");
   EXPECT_EQ(*U.Texts.at(Top + "/root/a.c"), "a");
   EXPECT_EQ(U.Tests[""], (std::vector<ProbeCount>{{0, 2}}));
+  EXPECT_EQ(*ByPath.at(Top + "/root/b.c")->Texts.at(Top + "/root/b.c"), "new");
 }
 
 TEST(SourceFile, PositionsIgnoreLineEndingsAndByteOrderMark) {

@@ -92,8 +92,8 @@ MatchedUnits matchUnits(ArrayRef<const RecordedUnit *> Units,
                         llvm::function_ref<bool(const FileName &)> IsWanted);
 
 /// Gives each unit of \p S the texts of its files, and the paths at which they
-/// were found, so that \p S no longer needs the tree. Drops the stale units,
-/// and returns the changed files that deserve a note.
+/// were found, so that \p S no longer needs the tree. Stale units stay stale,
+/// or else are dropped. Returns the changed files that deserve a note.
 Expected<std::vector<ChangedFile>>
 embedSources(Session &S, const SourceOptions &Options, const Lexer &Lex);
 

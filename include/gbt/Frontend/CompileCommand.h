@@ -48,9 +48,6 @@ struct Argument {
   bool isSource() const;
 };
 
-/// As -x spells it; empty if the name of \p File is not that of a source.
-StringRef languageOf(StringRef File, StringRef Compiler = {});
-
 /// A command line, with its response files expanded.
 struct CompilerLine {
   /// The likes of ccache and distcc, in front of the compiler.
