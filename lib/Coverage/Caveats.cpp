@@ -26,25 +26,40 @@ std::set<Caveat> damageOf(const Session &S) {
 
 static void addUnitCaveats(Results &R, Selector &Select) {
   llvm::DenseSet<const FileName *> Measured;
-  for (const MatchedUnit &U : R.Units.Fresh)
-    if (U.Recorded->Model.Failure.empty())
-      for (const MatchedSource &S : U.Sources)
-        Measured.insert(S.Name);
+  llvm::DenseSet<std::pair<const FileName *, StringRef>> MeasuredIn;
+  for (const MatchedUnit &U : R.Units.Fresh) {
+    if (!U.Recorded->Model.Failure.empty())
+      continue;
+    for (const MatchedSource &S : U.Sources) {
+      Measured.insert(S.Name);
+      MeasuredIn.insert({S.Name, U.Recorded->Model.Config});
+    }
+  }
   auto IsLost = [&](const MatchedSource &S) {
     return !Measured.contains(S.Name) && Select.selectsFile(*S.Name);
   };
 
   for (const ChangedFile &File : R.Units.Changed)
     R.Caveats.insert({Kind::Changed, File.Path, {}, File.message().str()});
-  for (const MatchedUnit &U : R.Units.Stale)
-    for (const MatchedSource &S : U.Sources)
-      if (S.HoldsItems && (S.File || S.HasChanged) && IsLost(S))
-        R.Caveats.insert({Kind::LeftOut,
-                          S.Name->Path,
-                          {},
-                          S.File
-                              ? "left out of the totals: all its data is stale"
-                              : "left out of the totals: it cannot be read"});
+  for (const MatchedUnit &U : R.Units.Stale) {
+    const StringRef Config = U.Recorded->Model.Config;
+    for (const MatchedSource &S : U.Sources) {
+      if (!S.HoldsItems || !(S.File || S.HasChanged) ||
+          MeasuredIn.contains({S.Name, Config}) || !Select.selectsFile(*S.Name))
+        continue;
+      std::string Cause =
+          S.File ? "all its data is stale" : "it cannot be read";
+      if (Measured.contains(S.Name))
+        Cause =
+            Config.empty()
+                ? "its data from builds without a name is stale"
+                : ("its data of configuration '" + Config + "' is stale").str();
+      R.Caveats.insert({Kind::LeftOut,
+                        S.Name->Path,
+                        {},
+                        "left out of the totals: " + Cause});
+    }
+  }
 
   for (const MatchedUnit &U : R.Units.Fresh)
     for (const MatchedSource &S : U.Sources)

@@ -50,21 +50,24 @@ struct ChangedItems {
 
 /// By the path that git knows, which has no links in it.
 static std::map<std::string, KnownFile> knownFiles(const Results &R) {
-  llvm::DenseMap<const FileName *, const SourceFile *> Texts;
+  std::map<StringRef, KnownFile> ByPath;
+  auto Add = [&](const FileName &Name, const SourceFile *Text) {
+    ByPath.try_emplace(Name.Absolute, KnownFile{&Name, Text});
+  };
   for (const FileResult &File : R.Files)
-    Texts.try_emplace(&File.File->name(), File.File);
+    Add(File.File->name(), File.File);
   for (const MatchedUnit &U : R.Units.Fresh)
     for (const MatchedSource &S : U.Sources)
       if (S.File)
-        Texts.try_emplace(S.Name, S.File);
+        Add(*S.Name, S.File);
   for (const MatchedUnit &U : R.Units.Stale)
     for (const MatchedSource &S : U.Sources)
-      Texts.try_emplace(S.Name);
+      Add(*S.Name, nullptr);
   for (const BareFile &File : R.BareFiles)
-    Texts.try_emplace(File.Name);
+    Add(*File.Name, nullptr);
   std::map<std::string, KnownFile> Known;
-  for (auto [Name, Text] : Texts)
-    Known[realPath(Name->Absolute)] = {Name, Text};
+  for (const auto &[Path, File] : ByPath)
+    Known[realPath(Path)] = File;
   return Known;
 }
 

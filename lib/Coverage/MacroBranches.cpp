@@ -70,17 +70,54 @@ static Condition demandsOf(Spellings Tokens, bool Value, const MacroIf &If) {
   return Value ? Holds : !Holds;
 }
 
+static bool isRuledOut(const Item &I) {
+  return I.RuledOut.contains(Counter::Started);
+}
+
+/// The statements after \p If in its block.
+static ArrayRef<ItemIndex> statementsAfter(const Function &F, ItemIndex If) {
+  ArrayRef<ItemIndex> All = F.Items[F.Items[If].Parent].Children;
+  return {llvm::upper_bound(All, If), All.end()};
+}
+
 /// An `else` that is not written stands for the code after `if (X) return;`.
 static bool holdsCode(const Function &F, ItemIndex Block) {
   const Item &I = F.Items[Block];
   if (!I.IsImplicit)
     return !I.Children.empty();
   ArrayRef<ItemIndex> Then = F.Items[F.child(I.Parent, Role::Then)].Children;
-  return !Then.empty() && (jumpCounter(F.Items[Then.back()].Kind) ||
-                           F.Items[Then.back()].Kind == ItemKind::Throw);
+  if (Then.empty())
+    return false;
+  if (jumpCounter(F.Items[Then.back()].Kind) ||
+      F.Items[Then.back()].Kind == ItemKind::Throw)
+    return true;
+  // A call that never returns shows only in what it rules out.
+  ArrayRef<ItemIndex> After = statementsAfter(F, I.Parent);
+  return !After.empty() && isRuledOut(F.Items[After.front()]) &&
+         !isRuledOut(F.Items[I.Parent]);
 }
 
-std::vector<MacroBranch> macroBranchesOf(const Function &F) {
+static Place reachOf(const Function &F, ItemIndex Block) {
+  const Item &I = F.Items[Block];
+  if (!I.IsImplicit)
+    return I.At;
+  const Item &If = F.Items[I.Parent];
+  Place Rest = If.At;
+  Rest.First = Rest.Last;
+  auto ExtendTo = [&](const Place &P, uint32_t Token) {
+    Rest.Last = P.Source == Rest.Source ? Token : Rest.Last;
+    return Rest;
+  };
+  for (ItemIndex Next : statementsAfter(F, I.Parent)) {
+    if (F.Items[Next].IsLabelled)
+      return Rest;
+    ExtendTo(F.Items[Next].At, F.Items[Next].At.Last);
+  }
+  return ExtendTo(F.Items[If.Parent].At, F.Items[If.Parent].At.Last);
+}
+
+/// For each block that the macros alone can rule out, what it asks of them.
+static std::map<ItemIndex, Condition> ownGuards(const Function &F) {
   std::map<ItemIndex, Condition> Guards;
   for (const MacroIf &If : F.MacroIfs) {
     const ItemIndex Decision = F.child(If.If, Role::Condition);
@@ -88,30 +125,44 @@ std::vector<MacroBranch> macroBranchesOf(const Function &F) {
       if (!canShow(F, Decision, Value, true) ||
           canShow(F, Decision, Value, false))
         continue;
-      Condition Guard = demandsOf(splitTokens(If.Text), Value, If);
-      // In the body of a macro, the condition may be just a parameter.
-      if (Guard.isTrue()) {
-        const Condition Unknown = Condition::opaque(If.Macros.front());
-        Guard = Value ? Unknown : !Unknown;
-      }
-      Guards[F.child(If.If, Value ? Role::Then : Role::Else)] = Guard;
+      const Condition Guard = demandsOf(splitTokens(If.Text), Value, If);
+      if (!Guard.isTrue())
+        Guards[F.child(If.If, Value ? Role::Then : Role::Else)] = Guard;
     }
   }
+  return Guards;
+}
 
+namespace {
+/// What the way to an item asks of the macros.
+struct Way {
+  Condition Guard;
+  /// What has ruled it out first.
+  enum { Nothing, Macro, Constant } ClosedBy = Nothing;
+};
+} // namespace
+
+std::vector<MacroBranch> macroBranchesOf(const Function &F) {
+  const std::map<ItemIndex, Condition> Guards = ownGuards(F);
+  if (Guards.empty())
+    return {};
   std::vector<MacroBranch> Branches;
-  for (const auto &Own : Guards) {
-    MacroBranch Branch{Own.first};
-    // Whether what rules it out, if anything, is such a branch.
-    bool IsUpToMacros = true;
-    for (ItemIndex Up = Own.first; Up != NoItem; Up = F.Items[Up].Parent) {
-      const auto Outer = Guards.find(Up);
-      if (Outer != Guards.end())
-        Branch.Guard = Outer->second && Branch.Guard;
-      if (F.Items[Up].RuledOut.contains(Counter::Started))
-        IsUpToMacros = Outer != Guards.end();
+  std::vector<Way> ToItem(F.Items.size()), ToNextChild(F.Items.size());
+  for (auto [Index, I] : llvm::drop_begin(llvm::enumerate(F.Items))) {
+    if (I.IsLabelled && isStatement(I.Kind))
+      ToNextChild[I.Parent] = ToItem[I.Parent];
+    Way Here = ToNextChild[I.Parent];
+    const auto Own = Guards.find(Index);
+    if (Here.ClosedBy == Way::Nothing && isRuledOut(I))
+      Here.ClosedBy = Own == Guards.end() ? Way::Constant : Way::Macro;
+    if (Own != Guards.end() && Here.ClosedBy != Way::Constant &&
+        holdsCode(F, Index)) {
+      Here.Guard = Here.Guard && Own->second;
+      Branches.push_back({ItemIndex(Index), Here.Guard, reachOf(F, Index)});
+      if (I.IsImplicit)
+        ToNextChild[F.Items[I.Parent].Parent] = Here;
     }
-    if (IsUpToMacros && holdsCode(F, Branch.Block))
-      Branches.push_back(std::move(Branch));
+    ToItem[Index] = ToNextChild[Index] = Here;
   }
   return Branches;
 }

@@ -15,8 +15,11 @@ struct MacroBranch {
   ItemIndex Block = NoItem;
   /// What it, and the branches around it, ask of the macros.
   Condition Guard;
+  /// The text that it holds or, if it is not written, leads to.
+  Place Reach;
 };
 
+/// In source order.
 std::vector<MacroBranch> macroBranchesOf(const Function &F);
 
 } // namespace gbt

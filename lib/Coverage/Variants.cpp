@@ -155,20 +155,26 @@ ScannedFile *IncludeGraph::find(const IncludeRequest &Request,
   return nullptr;
 }
 
-static auto branchesOf(const FileResult &File) {
-  return llvm::make_filter_range(
-      File.Variants, [](const VariantResult &V) { return V.isBranch(); });
+static auto guardedIn(const FileResult &File) {
+  return llvm::make_filter_range(File.Variants, [](const VariantResult &V) {
+    return V.Guard.has_value();
+  });
 }
 
-/// Appends an arm for each branch of \p File, whose questions are answered.
+/// Appends an arm for each branch of \p File, whose questions are answered,
+/// and narrows the arms within branches.
 static void addBranches(FamilyFile &Described, const FileResult &File,
                         const ScannedFile &Scanned) {
   const std::vector<Arm> Arms = findArms(File.File->lexed());
-  for (auto [V, Answer] :
-       llvm::zip_equal(branchesOf(File), Scanned.Questions)) {
+  for (auto [V, Answer] : llvm::zip_equal(guardedIn(File), Scanned.Questions)) {
     const ArmIndex Around = armAround(File.File->lexed(), Arms, V.At.First);
     const Condition Outer =
         Around == NoArm ? Condition() : Described.Arms[Around].Written;
+    if (!V.IsBranch) {
+      Described.Arms[V.Arm].Written = *V.Guard && Outer;
+      Described.Arms[V.Arm].Presence = Answer.Presence;
+      continue;
+    }
     Described.Arms.resize(std::max<size_t>(Described.Arms.size(), V.Arm + 1));
     Described.Arms[V.Arm] = {.Line = V.At.begin().Line,
                              .EndLine = V.At.end().Line,
@@ -182,7 +188,7 @@ static void addBranches(FamilyFile &Described, const FileResult &File,
 Family familyOf(const Results &R, ArrayRef<std::string> ConfigHeaders) {
   IncludeGraph Graph(R, ConfigHeaders);
   for (const FileResult &File : R.Files)
-    for (const VariantResult &V : branchesOf(File))
+    for (const VariantResult &V : guardedIn(File))
       Graph.add(*File.File).Questions.push_back({V.At.First, *V.Guard});
 
   Scanner Scan;

@@ -229,27 +229,47 @@ void Lowering::lowerCondition(const Expr *E, ItemIndex Parent,
   addDecision(split(E, IsManifest), Role::Condition, Parent);
 }
 
+/// The largest operands of the `&&` and `||` in \p E on which no template
+/// argument has a say.
+static SmallVector<const Expr *> independentParts(const Expr *E) {
+  SmallVector<const Expr *> Parts, Pending = {E};
+  while (!Pending.empty()) {
+    E = Pending.pop_back_val();
+    if (!E->isInstantiationDependent())
+      Parts.push_back(E);
+    else if (auto [Operator, Operands] = operatorOf(written(E));
+             Operator == OO_AmpAmp || Operator == OO_PipePipe)
+      llvm::append_range(Pending, Operands);
+  }
+  return Parts;
+}
+
 /// Marks the constant terms of \p If, whose item is \p Index, that come from
 /// the user's macros.
 void Lowering::findMacroTerms(const IfStmt &If, ItemIndex Index) {
-  if (!Result.Failure.empty() || If.getCond()->isInstantiationDependent())
+  if (!Result.Failure.empty())
     return;
+  const TokenIndex Keyword = tokenAt(If.getIfLoc());
   MacroIf Found{Index};
   for (ItemIndex Term :
        termsOf(Result.Model, Result.Model.child(Index, Role::Condition))) {
     if (!item(Term).constant())
       continue;
-    std::vector<std::string> Names = Places.macrosWithin(
-        site(Term).First, site(Term).Last, tokenAt(If.getIfLoc()));
-    item(Term).IsFromMacro = !Names.empty();
-    llvm::append_range(Found.Macros, Names);
+    for (const Expr *Part : independentParts(If.getCond())) {
+      std::vector<std::string> Names = Places.macrosWithin(
+          std::max(site(Term).First, tokenAt(Part->getBeginLoc())),
+          std::min(site(Term).Last, tokenAt(Part->getEndLoc())), Keyword);
+      item(Term).IsFromMacro |= !Names.empty();
+      llvm::append_range(Found.Macros, Names);
+    }
   }
   if (Found.Macros.empty())
     return;
   llvm::sort(Found.Macros);
   Found.Macros.erase(llvm::unique(Found.Macros), Found.Macros.end());
-  Found.Text = joinTokens(splitTokens(Places.spelledBetween(
-      tokenAt(If.getLParenLoc()), tokenAt(If.getRParenLoc()))));
+  Found.Text = joinTokens(splitTokens(
+      Places.textWithMacros(tokenAt(If.getCond()->getBeginLoc()),
+                            tokenAt(If.getCond()->getEndLoc()), Keyword)));
   Result.Model.MacroIfs.push_back(std::move(Found));
 }
 

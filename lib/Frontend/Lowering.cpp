@@ -39,12 +39,14 @@ void Lowering::place(ItemIndex Index, TokenIndex First, TokenIndex Last) {
   if (!Result.Failure.empty())
     return;
   ItemKind Kind = item(Index).Kind;
+  const bool IsSimple = isStatement(Kind) && Kind <= ItemKind::Throw;
   item(Index).At = isBoolean(Kind) || Kind == ItemKind::Conditional
                        ? Places.expression(First, Last)
-                       : Places.statement(First, Last);
+                   : IsSimple ? Places.simpleStatement(First, Last)
+                              : Places.statement(First, Last);
   bool GoesByStart = isStatement(Kind) || Kind == ItemKind::Block;
   item(Index).Macros = Places.macrosAround(First, GoesByStart ? First : Last);
-  if (isStatement(Kind) && Kind <= ItemKind::Throw)
+  if (IsSimple)
     item(Index).Text = Places.textIfHidden(First, Last);
 }
 

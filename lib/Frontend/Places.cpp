@@ -37,28 +37,38 @@ bool Placer::isMadeUp(TokenIndex T) const {
          !SM.getFileEntryForID(SM.getFileID(SM.getSpellingLoc(Loc)));
 }
 
-/// Hashes what the outermost macro call has expanded to before \p T. That is 0
-/// for its first token, so `assert(x);` is one statement with or without
-/// NDEBUG.
+/// Whether one outermost macro call has made both tokens.
+bool Placer::shareCall(TokenIndex A, TokenIndex B) const {
+  return Tokens.location(A).isMacroID() &&
+         SM.getExpansionLoc(Tokens.location(A)) ==
+             SM.getExpansionLoc(Tokens.location(B));
+}
+
+/// Hashes what the outermost macro call has expanded to, up to and with \p T.
 uint64_t Placer::expansionPath(TokenIndex T) {
-  SourceLocation Loc = Tokens.location(T);
-  if (Loc.isFileID())
-    return 0;
-  SourceLocation Call = SM.getExpansionLoc(Loc);
-  TokenIndex Start = T;
-  while (Start > 0 && !ExpansionPaths.contains(Start) &&
-         SM.getExpansionLoc(Tokens.location(Start - 1)) == Call)
-    --Start;
-  uint64_t Path = ExpansionPaths.lookup(Start);
-  for (; Start < T; ++Start) {
+  TokenIndex Next = T + 1;
+  while (Next > 0 && !ExpansionPaths.contains(Next - 1) &&
+         shareCall(T, Next - 1))
+    --Next;
+  uint64_t Path =
+      Next > 0 && shareCall(T, Next - 1) ? ExpansionPaths[Next - 1] : 0;
+  for (; Next <= T; ++Next) {
     // Literals and pasted names can hold __COUNTER__ or __FILE__, which differ
-    // from unit to unit.
-    bool IsStable = !tok::isLiteral(Tokens.kind(Start)) && !isMadeUp(Start);
-    Path = mixHashes(Path,
-                     IsStable ? llvm::xxh3_64bits(Tokens.spelling(Start)) : 0);
-    ExpansionPaths[Start + 1] = Path;
+    // from unit to unit. Other values do not make other code either.
+    const tok::TokenKind Kind = Tokens.kind(Next);
+    const bool IsValue = tok::isLiteral(Kind) || Kind == tok::kw_true ||
+                         Kind == tok::kw_false || isMadeUp(Next);
+    Path =
+        mixHashes(Path, IsValue ? 0 : llvm::xxh3_64bits(Tokens.spelling(Next)));
+    ExpansionPaths[Next] = Path;
   }
   return Path;
+}
+
+/// False for the first token of a call, so `assert(x);` is one statement with
+/// or without NDEBUG.
+bool Placer::startsWithinCall(TokenIndex First) const {
+  return First > 0 && shareCall(First, First - 1);
 }
 
 uint64_t Placer::inclusionPath(FileID File) {
@@ -75,14 +85,26 @@ Place Placer::statement(TokenIndex First, TokenIndex Last) {
   SourceLocation Begin = SM.getExpansionLoc(Range.getBegin());
   Place At =
       Sources.place(Begin, SM.getExpansionRange(Range.getEnd()).getEnd());
-  At.Path = expansionPath(First) + inclusionPath(SM.getFileID(Begin));
+  At.Path = (startsWithinCall(First) ? expansionPath(First) : 0) +
+            inclusionPath(SM.getFileID(Begin));
+  return At;
+}
+
+Place Placer::simpleStatement(TokenIndex First, TokenIndex Last) {
+  Place At = statement(First, Last);
+  if (!startsWithinCall(First))
+    return At;
+  while (!shareCall(First, Last))
+    --Last;
+  At.Path = mixHashes(At.Path, expansionPath(Last));
   return At;
 }
 
 Place Placer::expression(TokenIndex First, TokenIndex Last) {
-  Place At = statement(First, Last);
-  if (uint64_t EndPath = expansionPath(Last))
-    At.Path = mixHashes(At.Path, EndPath);
+  Place At = simpleStatement(First, Last);
+  // Something follows every expression.
+  if (shareCall(Last, Last + 1))
+    At.Path = mixHashes(At.Path, expansionPath(Last));
   return At;
 }
 
@@ -178,6 +200,8 @@ std::vector<std::string> Placer::macrosWithin(TokenIndex First, TokenIndex Last,
     return SM.isWrittenInCommandLineFile(Loc) ||
            Sources.realPath(SM.getFileID(Loc));
   };
+  if (!IsUsers(Tokens.location(Outer)))
+    return {};
   const auto Shared = callsAround(Tokens.location(Outer), SM);
   std::vector<std::string> Names;
   llvm::SmallString<32> Buffer;
@@ -199,12 +223,47 @@ std::vector<std::string> Placer::macrosWithin(TokenIndex First, TokenIndex Last,
   return Names;
 }
 
-StringRef Placer::spelledBetween(TokenIndex Open, TokenIndex Close) const {
-  return Lexer::getSourceText(
-      CharSourceRange::getCharRange(
-          SM.getSpellingLoc(Tokens.location(Open)).getLocWithOffset(1),
-          SM.getSpellingLoc(Tokens.location(Close))),
-      SM, Language);
+/// Where the token at \p Loc, or the outermost call that makes it, is written
+/// within the expansions of \p Calls.
+static SourceRange writtenWithin(ArrayRef<SourceLocation> Calls,
+                                 SourceLocation Loc, const SourceManager &SM) {
+  SourceRange At = Loc;
+  while ((Loc = At.getBegin()).isMacroID()) {
+    const bool IsArgument = SM.isMacroArgExpansion(Loc);
+    const SourceLocation Spelling = SM.getImmediateSpellingLoc(Loc);
+    if (IsArgument || SM.isWrittenInScratchSpace(Spelling))
+      Loc = SM.getImmediateExpansionRange(Loc).getBegin();
+    if (Loc.isFileID())
+      break;
+    const SourceRange Call = SM.getImmediateExpansionRange(Loc).getAsRange();
+    if (!llvm::is_contained(Calls, Call.getBegin()))
+      At = Call;
+    else if (!IsArgument)
+      break;
+    else if (SM.isMacroArgExpansion(At.getEnd()))
+      At = {Spelling, SM.getImmediateSpellingLoc(At.getEnd())};
+    else
+      At = Spelling;
+  }
+  return At;
+}
+
+std::string Placer::textWithMacros(TokenIndex First, TokenIndex Last,
+                                   TokenIndex Outer) const {
+  const auto Shared = callsAround(Tokens.location(Outer), SM);
+  std::string Text;
+  SourceRange Previous;
+  for (TokenIndex T = First; T <= Last; ++T) {
+    const SourceRange At = writtenWithin(Shared, Tokens.location(T), SM);
+    if (std::exchange(Previous, At) == At)
+      continue;
+    Text += Lexer::getSourceText(
+        CharSourceRange::getTokenRange(SM.getSpellingLoc(At.getBegin()),
+                                       SM.getSpellingLoc(At.getEnd())),
+        SM, Language);
+    Text += ' ';
+  }
+  return Text;
 }
 
 uint64_t Placer::hashSpellings(TokenIndex First, TokenIndex Last) const {

@@ -28,6 +28,9 @@ public:
 
   /// A statement is known by where it starts, even if #if moves its end.
   Place statement(TokenIndex First, TokenIndex Last);
+  /// Within a macro it is known by all its tokens, since another definition of
+  /// the macro may have other code there.
+  Place simpleStatement(TokenIndex First, TokenIndex Last);
   /// Several expressions can start on one token, so their ends matter too.
   Place expression(TokenIndex First, TokenIndex Last);
 
@@ -40,12 +43,15 @@ public:
                                         TokenIndex Last) const;
 
   /// The user's macros that supply values to these tokens, as a configuration
-  /// does. Those whose expansions also hold \p Outer supply only code.
+  /// does. Those whose expansions also hold \p Outer supply only code. None
+  /// if \p Outer is the system's, as in `assert`.
   std::vector<std::string> macrosWithin(TokenIndex First, TokenIndex Last,
                                         TokenIndex Outer) const;
 
-  /// What is spelled between two tokens, in a file or in a macro's body.
-  StringRef spelledBetween(TokenIndex Open, TokenIndex Close) const;
+  /// The text of the tokens, with only those macros expanded that also hold
+  /// \p Outer.
+  std::string textWithMacros(TokenIndex First, TokenIndex Last,
+                             TokenIndex Outer) const;
 
   /// Hashes the spellings of the tokens, but for those that the preprocessor
   /// makes up, such as the value of __FILE__.
@@ -54,6 +60,8 @@ public:
 private:
   clang::SourceRange leaveArguments(TokenIndex First, TokenIndex Last) const;
   bool isMadeUp(TokenIndex T) const;
+  bool shareCall(TokenIndex A, TokenIndex B) const;
+  bool startsWithinCall(TokenIndex First) const;
   uint64_t expansionPath(TokenIndex T);
   uint64_t inclusionPath(clang::FileID File);
 

@@ -187,7 +187,7 @@ void Annotator::addVariants(const Results &R) {
                     configList(llvm::to_vector(V.CompiledIn)),
                 Color::CYAN, "");
     }
-    if (!V.isBranch() && V.status() == Status::Uncovered) {
+    if (!V.IsBranch && V.status() == Status::Uncovered) {
       for (uint32_t Line = At.Line + 1; Line <= V.At.end().Line; ++Line) {
         Notes[Line].Count = "skip";
         Notes[Line].Tint = Color::MAGENTA;

@@ -153,7 +153,7 @@ void Writer::writeObligation(const FunctionResult &F,
 }
 
 void Writer::writeVariant(const VariantResult &V, VariantWording &Wording) {
-  J.attribute("kind", V.isBranch() ? "branch" : "arm");
+  J.attribute("kind", V.IsBranch ? "branch" : "arm");
   writePosition(V.At.begin());
   J.attribute("end-line", V.At.end().Line);
   J.attribute("status", name(V.status()));

@@ -114,7 +114,7 @@ static void writeBaseline(raw_ostream &OS, const BaselineVerdict &B) {
     startCheck(OS, /*Passes=*/false)
         << name(M.Of) << ' ' << figure(M.After) << " was " << figure(M.Before)
         << " in the baseline; "
-        << (M.Lost ? llvm::utostr(M.Lost) + " lost\n" : "new code has gaps\n");
+        << (M.Lost ? llvm::utostr(M.Lost) + " lost\n" : "there are new gaps\n");
   }
   if (!B.Vanished.empty())
     startCheck(OS, /*Passes=*/false)

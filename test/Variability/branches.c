@@ -4,8 +4,10 @@
 // RUN: %gbt show %s --root %S --metric variant | grep -v '| *//' \
 // RUN:   | FileCheck %s --implicit-check-not 'no build compiles'
 
+#include <assert.h>
 #include <limits.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 #define ENABLE_B false
 #define VERBOSE 0
@@ -14,6 +16,31 @@
     if (VERBOSE)                                                               \
       sum += n;                                                                \
   } while (0)
+
+#define LOG(level, n) if (LEVEL >= (level)) sum += n
+
+void after_return(int sum) {
+  if (!LEVEL)
+    return;
+  // CHECK: no build compiles the code for '!LEVEL'
+  if (ENABLE_A)
+    sum++;
+  // CHECK: no build compiles the code for 'LEVEL && ENABLE_A'
+}
+
+void after_exit(int sum) {
+  if (!ENABLE_A)
+    // CHECK: no build compiles the code for 'ENABLE_A'
+    exit(0);
+  sum++;
+}
+
+void parameters(int sum) {
+  LOG(1, 1);
+  LOG(3, 1);
+  // CHECK: no build compiles the code for 'LEVEL >= 3'
+  assert(LEVEL < 5);
+}
 
 int main(int argc, char **argv) {
   int sum = 0;

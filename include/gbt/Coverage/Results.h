@@ -57,14 +57,14 @@ struct VariantResult {
   /// Where Variants.h finds its conditions.
   ArmIndex Arm = NoArm;
   std::set<StringRef> CompiledIn;
-  /// Set for a branch: what it asks of the macros.
+  bool IsBranch = false;
+  /// Set for a branch, and for an arm within one: what that asks of the macros.
   std::optional<Condition> Guard;
   /// The function around it, if any.
   const FunctionResult *Function = nullptr;
   /// An exclusion, if any.
   const Waiver *Waived = nullptr;
 
-  bool isBranch() const { return Guard.has_value(); }
   Status status() const {
     if (Waived)
       return Status::Excluded;
@@ -107,7 +107,8 @@ struct Caveat {
     Damaged,
     /// A source has changed, so data was ignored.
     Changed,
-    /// All the units that hold a source are stale, or it cannot be read.
+    /// All the units of a configuration that hold a source are stale, or it
+    /// cannot be read.
     LeftOut,
     /// A unit was compiled without probes.
     Uninstrumented,

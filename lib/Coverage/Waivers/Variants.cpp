@@ -19,7 +19,7 @@ static bool marks(const Marker &M, const VariantResult &V) {
     return M.At.Line <= Lexed.Tokens[Token].Line &&
            Lexed.Tokens[Token].Line <= M.LastLine;
   };
-  if (Holds(V.At.First) || V.isBranch())
+  if (Holds(V.At.First) || V.IsBranch)
     return Holds(V.At.First);
   const Directive &Opening =
       *llvm::partition_point(Lexed.Directives, [&](const Directive &D) {
@@ -51,13 +51,13 @@ static const Waiver *exclusionAround(const VariantResult &V) {
   const Waiver *Found = nullptr;
   for (const ObligationResult &O : V.Function->Obligations) {
     const ItemResult &I = V.Function->Items[O.Item];
-    const bool IsChooser = V.isBranch() && O.Of == Metric::Statement &&
+    const bool IsChooser = V.IsBranch && O.Of == Metric::Statement &&
                            I.Model->Kind == ItemKind::If &&
                            I.At.File == V.At.File && I.At.First <= V.At.First &&
                            V.At.Last <= I.At.Last;
     if (O.Of == Metric::Function || IsChooser)
       Found = O.status() == Status::Excluded ? O.Waived : nullptr;
-    if (!V.isBranch())
+    if (!V.IsBranch)
       break;
   }
   return Found;

@@ -222,7 +222,7 @@ std::string FileWriter::builds(const Attribution &By) const {
 
 void FileWriter::writeVariant(const VariantResult &V, VariantWording &Wording) {
   OS << "\n[" << V.At.begin().Line << ',' << V.At.end().Line << ','
-     << unsigned(V.status()) << ',' << V.isBranch();
+     << unsigned(V.status()) << ',' << V.IsBranch;
   writeString(OS << ',', Wording.written(V));
   writeString(OS << ',', Wording.presence(V));
   writeString(OS << ',', builds({{}, llvm::to_vector<2>(V.CompiledIn)}));
