@@ -4,11 +4,12 @@ import argparse
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import compress
 from pathlib import Path
 
 from harness import tools
 from harness.report import Json, Recording, figure
-from harness.tools import GBT, Failure, run
+from harness.tools import GBT, Command, Failure, run
 from trials import debian
 
 SAMPLE_CONFIGURATIONS = ["ccm-psk-tls1_2", "mini-tls1_1", "suite-b"]
@@ -16,38 +17,52 @@ HEADER = "include/mbedtls/config.h"
 METRICS = ["function", "line", "branch", "variant"]
 # The modules. Many other options call for code that the user has to supply.
 FEATURES = "MBEDTLS_*_C"
+NO_TEST = "no self-test"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--samples", type=int, default=1, help="how many of the sample to build"
+        "--samples", type=int, help="build only so many of the sample"
     )
     parser.add_argument("-j", "--jobs", type=int, default=1)
 
 
-def build(root: Path, name: str, header: Path, jobs: int, tests: bool) -> None:
-    """Builds the library with `header` in the place of its own, as mbedtls's
-    scripts do. Sources that a sampled configuration breaks are left out."""
-    shutil.copy(header, root / HEADER)
-    folder = root / "builds" / name
+def self_test(root: Path, folder: Path, compiler: Command, jobs: int) -> str:
+    """What the test prints, or why there is none. Not every configuration
+    that mbedtls accepts builds, or passes."""
     folder.mkdir(parents=True)
-    options = [f"config={name}", f"config-header={HEADER}"]
-    compiler = tools.back_ends(options)["plugin"].instrumented.c
     flags = ["-O0", "-w", "-DMBEDTLS_SELF_TEST", f"-I{root}/include"]
     sources = sorted(root.glob("library/*.c"))
 
-    def compiles(source: Path) -> bool:
-        command = [*compiler, *flags, "-c", source]
-        return run(command, folder, check=tests).returncode == 0
+    def fails(*arguments: str | Path) -> bool:
+        command: Command = [*compiler, *flags, *arguments]
+        return run(command, folder, check=False).returncode != 0
 
     with ThreadPoolExecutor(jobs) as pool:
-        broken = [s.name for s, ok in zip(sources, pool.map(compiles, sources)) if not ok]
-    if broken:
-        print(f"{name} does not compile {', '.join(broken)}")
-    if tests:
-        objects = sorted(folder.glob("*.o"))
-        run([*tools.clang().c, *flags, root / "selftest.c", *objects], folder)
-        run(["./a.out"], folder)
+        failed = list(pool.map(lambda source: fails("-c", source), sources))
+    if broken := [source.name for source in compress(sources, failed)]:
+        return f"{NO_TEST}: cannot compile {', '.join(broken)}"
+    if fails(root / "selftest.c", *sorted(folder.glob("*.o"))):
+        return f"{NO_TEST}: cannot link"
+    return run(["./a.out"], folder, check=False).stdout
+
+
+def build(root: Path, name: str, header: Path, jobs: int) -> None:
+    """Puts `header` in the place of mbedtls's own, as its scripts do."""
+    shutil.copy(header, root / HEADER)
+    options = [f"config={name}", f"config-header={HEADER}"]
+    plugin = tools.back_ends(options)["plugin"]
+    measured, plain = (
+        self_test(root, root / folder / name, compiler.c, jobs)
+        for folder, compiler in [
+            ("builds", plugin.instrumented),
+            ("plain", plugin.plain),
+        ]
+    )
+    if measured != plain:
+        raise Failure(f"{name} prints other results than its plain build")
+    if measured.startswith(NO_TEST):
+        print(f"{name}, plain as well: {measured}", flush=True)
 
 
 def show(label: str, report: Json) -> None:
@@ -67,7 +82,7 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
     print(f"| Builds | {' | '.join(METRICS)} |")
     for name in SAMPLE_CONFIGURATIONS:
         header = original / f"configs/config-{name}.h"
-        build(root, name, header, arguments.jobs, tests=True)
+        build(root, name, header, arguments.jobs)
         show(name, recording.summary([*only_library, "--config", name]))
     # The usual header names every option.
     shutil.copy(original / HEADER, root / HEADER)
@@ -78,13 +93,14 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
         run([GBT, "report", "builds", "--format", *output], root)
         print(f"{output[0]} report: {time.perf_counter() - start:.1f} s")
 
-    sample = ["features", "sample", "--missed", "builds", "--features", FEATURES]
-    run([GBT, *sample, "--format", "header", "-o", "sample"], root)
+    sample: Command = [GBT, "features", "sample", "--missed", "builds"]
+    sample = [*sample, "--features", FEATURES, "--config-header", HEADER]
+    run([*sample, "--format", "header", "-o", "sample"], root)
     headers = sorted(root.glob("sample/*/config.h"))
     for header in headers[: arguments.samples]:
-        build(root, header.parent.name, header, arguments.jobs, tests=False)
+        build(root, header.parent.name, header, arguments.jobs)
     raised = recording.summary(only_library)
-    built = min(arguments.samples, len(headers))
+    built = len(headers[: arguments.samples])
     show(f"and {built} of a sample of {len(headers)}", raised)
     if figure(raised, "variant")[0] <= figure(union, "variant")[0]:
         raise Failure("the sample compiles no arm that was missed")
