@@ -3,6 +3,7 @@ gbt_add_library(Support
     Alignment.cpp
     Bytes.cpp
     Git.cpp
+    Heap.cpp
     Lines.cpp
     Outputs.cpp
     Process.cpp

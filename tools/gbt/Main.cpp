@@ -3,6 +3,7 @@
 // Picks the subcommand.
 
 #include "Command.h"
+#include "gbt/Support/Heap.h"
 #include "gbt/Support/PlacedError.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/Support/InitLLVM.h"
@@ -57,6 +58,7 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Arguments) {
 int main(int Argc, const char **Argv) {
   llvm::InitLLVM Init(Argc, Argv);
   llvm::setBugReportMsg("gbt crashed; please report this, with what follows\n");
+  preferHugePages();
   Expected<ExitStatus> Status = run(ArrayRef(Argv + 1, Argv + Argc));
   if (Status)
     return *Status;
