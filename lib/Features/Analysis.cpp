@@ -19,12 +19,13 @@ std::vector<Occurrence> findBackbone(Solver &S, ArrayRef<Literal> Questions) {
   std::vector<Occurrence> Answers;
   for (size_t I = 0; I < Questions.size(); ++I, Shown.advance()) {
     if (Steady[I] && !P.holds(Steady[I]) && S.solve({-Steady[I]})) {
-      // One solution is to settle as many questions as it can.
+      // One solution is to settle many questions. Where the formulas are
+      // deep, insisting on that would cost more than it saves.
       std::vector<Literal> Opposite;
       for (Literal L : llvm::drop_begin(Steady, I))
         if (L)
           Opposite.push_back(-L);
-      solveNear(S, P, Opposite.front(), Opposite);
+      tryNear(S, P, Opposite.front(), Opposite);
       for (Literal &L : llvm::drop_begin(Steady, I))
         if (L && !S.holds(L))
           L = 0;

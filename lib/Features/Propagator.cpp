@@ -75,25 +75,30 @@ void Propagator::undo(size_t Size) {
   Trail.resize(Size);
 }
 
+bool tryNear(Solver &S, Propagator &P, ArrayRef<Literal> Required,
+             ArrayRef<Literal> Wanted) {
+  std::vector<Literal> Assumptions(Required);
+  for (Literal L : Required)
+    P.decide(L);
+  for (Literal L : Wanted)
+    if (P.isOpen(L) && P.decide(L))
+      Assumptions.push_back(L);
+  P.undo();
+  if (S.solve(Assumptions))
+    return true;
+  // With this, the propagator itself refuses the last of the culprits.
+  Clause Conflict;
+  for (Literal L : Assumptions)
+    if (S.isToBlame(L))
+      Conflict.push_back(-L);
+  P.learn(std::move(Conflict));
+  return false;
+}
+
 void solveNear(Solver &S, Propagator &P, ArrayRef<Literal> Required,
                ArrayRef<Literal> Wanted) {
-  for (;;) {
-    std::vector<Literal> Assumptions(Required);
-    for (Literal L : Required)
-      P.decide(L);
-    for (Literal L : Wanted)
-      if (P.isOpen(L) && P.decide(L))
-        Assumptions.push_back(L);
-    P.undo();
-    if (S.solve(Assumptions))
-      return;
-    // With this, the propagator itself refuses the last of the culprits.
-    Clause Conflict;
-    for (Literal L : Assumptions)
-      if (S.isToBlame(L))
-        Conflict.push_back(-L);
-    P.learn(std::move(Conflict));
-  }
+  while (!tryNear(S, P, Required, Wanted))
+    ;
 }
 
 } // namespace gbt

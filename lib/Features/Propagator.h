@@ -49,6 +49,11 @@ private:
 void solveNear(Solver &S, Propagator &P, ArrayRef<Literal> Required,
                ArrayRef<Literal> Wanted);
 
+/// One attempt at that. If it fails, \p S keeps its last solution, and \p P has
+/// learned why.
+bool tryNear(Solver &S, Propagator &P, ArrayRef<Literal> Required,
+             ArrayRef<Literal> Wanted);
+
 } // namespace gbt
 
 #endif // GBT_LIB_FEATURES_PROPAGATOR_H
