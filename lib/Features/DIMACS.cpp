@@ -6,6 +6,7 @@
 #include "Readers.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
+#include <set>
 
 namespace gbt {
 namespace {
@@ -33,7 +34,9 @@ private:
   unsigned Line = 0;
   std::optional<SourceLine> Header;
   unsigned StatedVariables = 0, StatedClauses = 0, HighestVariable = 0;
-  std::map<unsigned, Feature> Named;
+  std::map<unsigned, Feature> Named, Doubtful;
+  /// Those that a comment such as "c 3$ _X1" declares to be no features.
+  std::set<unsigned> Helpers;
   std::vector<WrittenClause> Clauses;
   bool IsClauseOpen = false;
 };
@@ -42,17 +45,39 @@ private:
 
 /// Translators of Kconfig write one of these behind a name. Any other word
 /// belongs to the name, since FeatureIDE's may hold spaces.
-static bool isTypeWord(StringRef Word) {
+static bool isTypeWord(StringRef Word, StringRef Symbol) {
   return llvm::is_contained<StringRef>(
-      {"bool", "choice_bool", "hidden_bool", "nonbool", "tristate"}, Word);
+             {"bool", "choice_bool", "hidden_bool", "nonbool", "tristate"},
+             Word) ||
+         (llvm::is_contained<StringRef>({"hex", "int", "string"}, Word) &&
+          Symbol == Symbol.upper());
+}
+
+/// As in "c 3 variables, 2 clauses".
+static bool mayBeProse(StringRef Name) {
+  return Name.contains(' ') ||
+         llvm::is_contained<StringRef>(
+             {"clauses", "constraints", "features", "variables", "vars"},
+             Name.rtrim(".,"));
 }
 
 Error DIMACSReader::readName(ArrayRef<StringRef> Words) {
   unsigned Variable;
-  if (Words.size() < 3 || Words[1].getAsInteger(10, Variable) || !Variable)
+  if (Words.size() < 3 || Words[1].rtrim('$').getAsInteger(10, Variable) ||
+      !Variable)
     return Error::success();
-  const size_t Length = 1 + Words.drop_front(3).take_until(isTypeWord).size();
+  if (Words[1].ends_with('$')) {
+    Helpers.insert(Variable);
+    return Error::success();
+  }
+  auto IsType = [&](StringRef Word) { return isTypeWord(Word, Words[2]); };
+  const size_t Length = 1 + Words.drop_front(3).take_until(IsType).size();
   const std::string Name = llvm::join(Words.slice(2, Length), " ");
+  if (mayBeProse(Name)) {
+    // Prose stands above the names, if a file has both.
+    Doubtful.insert_or_assign(Variable, Feature{Name, here()});
+    return Error::success();
+  }
   auto [Known, IsNew] = Named.try_emplace(Variable, Feature{Name, here()});
   if (!IsNew && Known->second.Name != Name)
     return malformed(here(), "variable " + Twine(Variable) + " is named '" +
@@ -118,15 +143,25 @@ Error DIMACSReader::addFeatures() {
     ++Count;
   // Further off, a number starts an ordinary comment: "c 2024 edition".
   Named.erase(Named.upper_bound(Count), Named.end());
+  Doubtful.erase(Doubtful.upper_bound(Count), Doubtful.end());
+  if (!Named.empty() || Doubtful.size() + Helpers.size() >= Count)
+    Named.merge(Doubtful);
+  unsigned Dropped = 0;
   for (unsigned Variable = 1; Variable <= Count; ++Variable) {
     auto Found = Named.find(Variable);
     Feature F = Found != Named.end() ? Found->second
                                      : Feature{.Name = std::to_string(Variable),
                                                .At = *Header,
                                                .IsAuxiliary = !Named.empty()};
+    Dropped += F.IsAuxiliary && !Helpers.contains(Variable);
     if (Error E = Model.add(std::move(F)).takeError())
       return E;
   }
+  if (Dropped)
+    Model.Warnings.push_back(
+        {*Header, "no comment names " + std::to_string(Dropped) + " of the " +
+                      std::to_string(Count) +
+                      " variables; only those with a name are features"});
   return Error::success();
 }
 

@@ -4,6 +4,7 @@
 // <constraints>. The other sections only serve its editor.
 
 #include "Readers.h"
+#include "gbt/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include <pugixml.hpp>
 
@@ -38,6 +39,8 @@ public:
   Error read();
 
 private:
+  void warnIfUnknown(pugi::xml_node Node, StringRef What, StringRef Name,
+                     ArrayRef<StringRef> Known);
   Expected<FeatureID> readFeature(pugi::xml_node Node, unsigned Depth);
   Error readRule(pugi::xml_node Rule);
   Expected<Formula> readFormula(pugi::xml_node Node, unsigned Depth,
@@ -77,6 +80,17 @@ SourceLine FeatureIDEReader::at(ptrdiff_t Offset) const {
           unsigned(llvm::upper_bound(LineStarts, Offset) - LineStarts.begin())};
 }
 
+/// A misspelling would silently change the model. But it may also be what some
+/// version of FeatureIDE writes, so it is no error.
+void FeatureIDEReader::warnIfUnknown(pugi::xml_node Node, StringRef What,
+                                     StringRef Name,
+                                     ArrayRef<StringRef> Known) {
+  if (!llvm::is_contained(Known, Name))
+    Model.Warnings.push_back(
+        {at(Node),
+         "ignoring " + llvm::toString(unknownName(What, Name, Known))});
+}
+
 Expected<FeatureID> FeatureIDEReader::readFeature(pugi::xml_node Node,
                                                   unsigned Depth) {
   const StringRef Tag = Node.name();
@@ -86,6 +100,9 @@ Expected<FeatureID> FeatureIDEReader::readFeature(pugi::xml_node Node,
                          ">");
   if (Depth > MaxNesting)
     return nestedTooDeeply(at(Node), "features are");
+  for (pugi::xml_attribute Attribute : Node.attributes())
+    warnIfUnknown(Node, "attribute", Attribute.name(),
+                  {"abstract", "coordinates", "hidden", "mandatory", "name"});
   Expected<FeatureID> ID =
       Model.add({.Name = StringRef(Node.attribute("name").value()).trim().str(),
                  .At = at(Node),
@@ -192,6 +209,10 @@ Error FeatureIDEReader::read() {
     return malformed(at(Top),
                      "expected FeatureIDE's <featureModel>, not <" + Tag + ">");
 
+  for (pugi::xml_node Section : contentOf(Top))
+    warnIfUnknown(
+        Section, "section", Section.name(),
+        {"comments", "constraints", "featureOrder", "properties", "struct"});
   const pugi::xml_node Tree = Top.child("struct");
   const SmallVector<pugi::xml_node> Roots = contentOf(Tree);
   if (Roots.size() != 1)
