@@ -2,6 +2,7 @@ gbt_add_library(Features
   SOURCES
     Analysis.cpp
     Check.cpp
+    CodeBase.cpp
     ConfigHeader.cpp
     DIMACS.cpp
     Encoder.cpp
@@ -10,8 +11,12 @@ gbt_add_library(Features
     Formula.cpp
     Interactions.cpp
     Kconfig.cpp
+    MacroSettings.cpp
+    Mapping.cpp
+    Mentions.cpp
     Options.cpp
     ProductLine.cpp
+    ProductSettings.cpp
     Propagator.cpp
     Readers.cpp
     Sample.cpp

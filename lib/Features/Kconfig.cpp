@@ -5,7 +5,7 @@
 //   features     [{name or null, path, line, usual, type?, value?, module?}]
 //   formulas     [[operator, operand...]], each over earlier ones
 //   constraints  [{formula, text, path, line}]
-//   texts, prefix
+//   texts, prefix, files
 //
 // or else {error, path?, line?}.
 
@@ -99,6 +99,8 @@ Error readKconfig(StringRef, FeatureModel &Model) {
   Model.KconfigPrefix = *Top.getString("prefix");
   for (const json::Value &Text : *Top.getArray("texts"))
     Model.Texts.emplace_back(*Text.getAsString());
+  for (const json::Value &File : *Top.getArray("files"))
+    Model.Parts.emplace_back(*File.getAsString());
   for (const json::Value &F : *Top.getArray("features"))
     if (Error E = Model.add(readFeature(*F.getAsObject())).takeError())
       return E;

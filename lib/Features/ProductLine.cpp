@@ -1,126 +1,88 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Features/ProductLine.h"
-#include "Readers.h"
+#include "gbt/Features/Mapping.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include <set>
 
 namespace gbt {
 
+using Origin = Constraint::Origin;
 using Role = Binding::Role;
 using Type = Feature::Type;
-
-static bool continuesIdentifier(char C) { return llvm::isAlnum(C) || C == '_'; }
-
-static std::string prefixOf(const FeatureModel &Model,
-                            const FeatureOptions &Options) {
-  return Options.Prefix.value_or(Model.KconfigPrefix.value_or(""));
-}
-
-static std::string macroOf(const Feature &F, StringRef Prefix) {
-  std::optional<StringRef> Named = F.Attributes.getString("macro");
-  std::string Macro = Named ? Named->str() : Prefix.str() + F.Name;
-  std::replace_if(Macro.begin(), Macro.end(), std::not_fn(continuesIdentifier),
-                  '_');
-  return Macro.empty() || llvm::isDigit(Macro.front()) ? "_" + Macro : Macro;
-}
-
-/// The number that \p Text is, if it is a plain one.
-static std::optional<int64_t> numberIn(StringRef Text) {
-  int64_t Number;
-  if (Text.trim("() \t").rtrim("uUlL").getAsInteger(0, Number))
-    return std::nullopt;
-  return Number;
-}
 
 namespace {
 
 class Joiner {
 public:
-  Joiner(FeatureModel Model, const Family &Code, const FeatureOptions &Options,
-         const MacroSettings &Usual)
-      : Line{std::move(Model)}, Code(Code), Options(Options), Usual(Usual),
-        Prefix(prefixOf(Line.Model, Options)) {}
-  Expected<ProductLine> run(ArrayRef<ConditionalCode> Arms);
+  Joiner(FeatureModel Model, const CodeBase &Base,
+         const FeatureOptions &Options)
+      : Line{std::move(Model)}, Base(Base), Code(Base.Code), Options(Options),
+        Prefix(prefixOf(Line.Model, Options)), Groups(Base.Groups) {}
+  Expected<ProductLine> run();
 
 private:
-  void collectAtoms(const Condition &C);
   Error bindDeclared();
   Error readGlobs();
   bool isSettable(StringRef Macro, const FamilyMacro &Known) const;
   FeatureID addFeature(Binding B);
+  Formula addUnknown(StringRef Text = "");
   FeatureID featureOf(const std::string &Macro);
   void takeUsualSetting(FeatureID ID);
-  void noteTest(const Atom &A);
+  void specializeGroups();
+  void noteTests(FeatureID ID, ArrayRef<Atom> Tests);
+  void translateAtoms();
   Formula atLeast(FeatureID F, int64_t Bound) const;
   Formula translate(const Atom &A);
   Formula translate(const Condition &C);
+  void addError(unsigned Index);
+  void addArms();
 
   ProductLine Line;
+  const CodeBase &Base;
   const Family &Code;
   const FeatureOptions &Options;
-  const MacroSettings &Usual;
   const std::string Prefix;
   std::vector<llvm::GlobPattern> Globs;
   bool HasHeader = false;
+  std::vector<UnitGroup> Groups;
+  /// For each group that has an #error of its own: that it is built.
+  std::map<const UnitGroup *, Formula> Built;
 
   llvm::StringMap<FeatureID> ByMacro;
-  std::set<Atom> Atoms;
-  llvm::DenseSet<uint64_t> Visited;
+  /// Boolean features whose value a rule gives, so that it can be a cause.
+  llvm::DenseSet<FeatureID> ValuedByRule;
   std::map<Atom, Formula> AtomFormulas;
   llvm::DenseMap<uint64_t, Formula> Formulas;
 };
 
 } // namespace
 
-void Joiner::collectAtoms(const Condition &C) {
-  if (C.isTrue() || C.isFalse() || !Visited.insert(C.id()).second)
-    return;
-  if (C.kind() == Condition::Kind::Literal)
-    Atoms.insert(C.atom());
-  else
-    for (const Condition &Operand : C.operands())
-      collectAtoms(Operand);
-}
-
 void Joiner::takeUsualSetting(FeatureID ID) {
   Feature &F = Line.Model.Features[ID];
   Binding &B = Line.Bindings[ID];
-  auto Found = Usual.find(B.Macro);
-  if (Found == Usual.end() || F.Has == Type::Text)
+  auto Found = Base.Usual.find(B.Macro);
+  if (Found == Base.Usual.end() || F.Has == Type::Text)
     return;
   B.Usual = Found->second;
-  const std::optional<int64_t> Number = numberIn(B.Usual.Text);
-  const bool IsOff = F.Has == Type::Boolean && Number == 0;
+  B.UsualNumber = numberIn(B.Usual.Text, Base.Usual);
+  B.UsualInputs = macrosBehind(B.Usual.Text, Base.Usual);
+  const bool IsOff = F.Has == Type::Boolean && B.UsualNumber == 0;
   F.IsUsuallySelected = B.Usual.IsDefined && !IsOff;
-  if (Number && !IsOff)
-    F.UsualValue = *Number;
+  if (B.UsualNumber && !IsOff)
+    F.UsualValue = *B.UsualNumber;
 }
 
 Error Joiner::bindDeclared() {
-  const std::vector<Feature> &Features = Line.Model.Features;
   Line.Declared = Line.Model.namedFeatures();
-  Line.Bindings.resize(Features.size());
+  if (Error E = bindFeatures(Line.Model, Base, Options).moveInto(Line.Bindings))
+    return E;
   for (FeatureID ID : Line.Declared) {
-    const Feature &F = Features[ID];
-    const std::string Macro = macroOf(F, Prefix);
     Line.Factors.push_back(Formula::selected(ID));
-    if (F.IsAbstract && !Code.Macros.contains(Macro))
-      continue;
-    if (auto [Other, IsNew] = ByMacro.try_emplace(Macro, ID); !IsNew)
-      return malformed(F.At, "the features '" + Features[Other->second].Name +
-                                 "' and '" + F.Name +
-                                 "' both map to the macro " + Macro +
-                                 "; rename one, or in UVL give it the "
-                                 "attribute {macro 'NAME'}");
-    Line.Bindings[ID] = {Role::Settable, Macro,
-                         Options.IsAlwaysDefined && F.Has == Type::Boolean};
-    takeUsualSetting(ID);
+    if (Line.Bindings[ID].Is == Role::Settable) {
+      ByMacro[Line.Bindings[ID].Macro] = ID;
+      takeUsualSetting(ID);
+    }
   }
   return Error::success();
 }
@@ -159,6 +121,10 @@ FeatureID Joiner::addFeature(Binding B) {
   return Line.Bindings.size() - 1;
 }
 
+Formula Joiner::addUnknown(StringRef Text) {
+  return Formula::selected(addFeature({Role::Opaque, Text.str()}));
+}
+
 FeatureID Joiner::featureOf(const std::string &Macro) {
   if (auto Found = ByMacro.find(Macro); Found != ByMacro.end())
     return Found->second;
@@ -171,50 +137,131 @@ FeatureID Joiner::featureOf(const std::string &Macro) {
   const SourceLine At = Known.Tests.empty() ? SourceLine() : Known.Tests[0];
   if (IsSettable && Options.IsAlwaysDefined) {
     Line.Model.Features[ID].UsualValue = 0;
-    Line.Rules.push_back(
-        {Formula::selected(ID), At, Macro + " is always defined"});
+    Line.Rules.push_back({Formula::selected(ID), At,
+                          "feature-style 'value' always defines " + Macro,
+                          Origin::Mapping});
   } else if (!IsSettable && Known.Is == FamilyMacro::Kind::Derived &&
-             !Usual.contains(Macro)) {
+             !Line.Declared.empty() && !Base.Usual.contains(Macro)) {
     Line.Rules.push_back({!Formula::selected(ID), At,
-                          Macro + " is left to the sources to define"});
+                          "gbt assumes that only the sources define " + Macro +
+                              ", since it is no feature",
+                          Origin::Guess});
   }
   takeUsualSetting(ID);
   return ByMacro[Macro] = ID;
 }
 
-void Joiner::noteTest(const Atom &A) {
-  if (A.Is == Atom::Kind::Opaque)
-    return;
-  const FeatureID ID = featureOf(A.Name);
+/// Takes out of the conditions of each group what is settled for it: a macro
+/// that is given and differs between groups, and the include guard of a header
+/// that only other units read.
+void Joiner::specializeGroups() {
+  auto ValueIn = [](const UnitGroup &G, StringRef Macro) {
+    const auto Found = G.Defined.find(Macro);
+    return Found == G.Defined.end() ? MacroValue() : Found->second;
+  };
+  llvm::StringSet<> Differing;
+  for (const auto &[Macro, ID] : ByMacro)
+    for (const UnitGroup &G : Groups)
+      if (Line.Bindings[ID].Is == Role::Given &&
+          ValueIn(G, Macro) != ValueIn(Groups.front(), Macro))
+        Differing.insert(Macro);
+
+  for (UnitGroup &G : Groups) {
+    auto Settle = [&](const Atom &A) -> std::optional<Condition> {
+      if (A.Is == Atom::Kind::Opaque ||
+          (Code.Macros.contains(A.Name) && !Differing.contains(A.Name)))
+        return std::nullopt;
+      return Condition::constant(A.holdsFor(ValueIn(G, A.Name)));
+    };
+    for (auto &[Index, When] :
+         llvm::concat<decltype(G.Arms)::value_type>(G.Arms, G.Errors))
+      When = substitute(When, Settle);
+  }
+}
+
+/// Whether \p A asks no more of a macro than whether it is on.
+static bool isPlain(const Atom &A) {
+  return A.Is == Atom::Kind::Defined || A.Number == 1 ||
+         (A.Is == Atom::Kind::Equals && A.Number == 0);
+}
+
+void Joiner::noteTests(FeatureID ID, ArrayRef<Atom> Tests) {
   Feature &F = Line.Model.Features[ID];
-  if (A.Is == Atom::Kind::Defined)
+  Binding &B = Line.Bindings[ID];
+  B.IsValueTested = llvm::any_of(
+      Tests, [](const Atom &A) { return A.Is != Atom::Kind::Defined; });
+  if (!B.IsValueTested || F.Has != Type::Boolean ||
+      (Tests.size() == 1 && isPlain(Tests.front()) && F.UsualValue == 1))
     return;
-  Line.Bindings[ID].IsValueTested = true;
   // Only Kconfig can say that a feature is a number, so the code has to.
-  if (A.Number > 1 && F.Has == Type::Boolean && !Line.Model.KconfigPrefix) {
+  const bool IsNumber =
+      !Line.Model.KconfigPrefix &&
+      (F.UsualValue > 1 ||
+       llvm::any_of(Tests, [](const Atom &A) { return A.Number > 1; }));
+  if (IsNumber)
     F.Has = Type::Integer;
-    Line.Rules.push_back({Formula::reaches(ID, 1), F.At,
-                          F.Name + " is at least 1 where it is selected"});
+  else
+    ValuedByRule.insert(ID);
+  const Formula IsOn = Formula::reaches(ID, 1);
+  Line.Rules.push_back(
+      {IsNumber ? IsOn : Formula::all({IsOn, !Formula::reaches(ID, 2)}), F.At,
+       "gbt assumes that " + B.Macro + " is " + (IsNumber ? "at least " : "") +
+           "1 where its feature is selected",
+       Origin::Mapping});
+}
+
+void Joiner::translateAtoms() {
+  std::vector<Condition> Conditions;
+  for (const ConditionalCode &Arm : Base.Arms)
+    Conditions.push_back(Arm.Presence);
+  for (const UnitGroup &G : Groups) {
+    llvm::append_range(Conditions, llvm::make_second_range(G.Arms));
+    llvm::append_range(Conditions, llvm::make_second_range(G.Errors));
+  }
+  std::vector<Atom> Atoms = atomsOf(Conditions);
+  llvm::sort(Atoms);
+
+  std::map<FeatureID, std::vector<Atom>> Tests;
+  for (const Atom &A : Atoms)
+    if (A.Is != Atom::Kind::Opaque)
+      Tests[featureOf(A.Name)].push_back(A);
+  for (const auto &[ID, OfFeature] : Tests)
+    noteTests(ID, OfFeature);
+  for (const Atom &A : Atoms) {
+    const Formula &Test = AtomFormulas.emplace(A, translate(A)).first->second;
+    if (A.Is == Atom::Kind::Opaque)
+      continue;
+    const FeatureID F = featureOf(A.Name);
+    if (Line.Bindings[F].Is == Role::Settable &&
+        Line.Model.Features[F].Has != Type::Boolean)
+      Line.Factors.push_back(Test);
   }
 }
 
 /// As in the preprocessor, a macro that is not defined is 0.
 Formula Joiner::atLeast(FeatureID F, int64_t Bound) const {
   const Formula Selected = Formula::selected(F);
-  const Formula Reaches = Line.Model.Features[F].Has == Type::Boolean
-                              ? Formula::constant(Bound <= 1)
-                              : Formula::reaches(F, Bound);
+  const Formula Reaches =
+      Line.Model.Features[F].Has == Type::Boolean && !ValuedByRule.contains(F)
+          ? Formula::constant(Bound <= 1)
+          : Formula::reaches(F, Bound);
   return Bound > 0 ? Formula::all({Selected, Reaches})
                    : Formula::implies(Selected, Reaches);
 }
 
 Formula Joiner::translate(const Atom &A) {
   if (A.Is == Atom::Kind::Opaque)
-    return Formula::selected(addFeature({Role::Opaque, A.Name}));
+    return addUnknown(A.Name);
   const FeatureID F = featureOf(A.Name);
+  if (A.Is == Atom::Kind::Defined && Line.Bindings[F].IsAlwaysDefined) {
+    const Formula IsDefined = addUnknown();
+    Line.Rules.push_back({IsDefined, Line.Model.Features[F].At,
+                          "feature-style 'value' always defines " + A.Name,
+                          Origin::Mapping});
+    return IsDefined;
+  }
   if (A.Is == Atom::Kind::Defined)
-    return Line.Bindings[F].IsAlwaysDefined ? Formula::constant(true)
-                                            : Formula::selected(F);
+    return Formula::selected(F);
   if (A.Is == Atom::Kind::AtLeast || A.Number == INT64_MAX)
     return atLeast(F, A.Number);
   return Formula::all({atLeast(F, A.Number), !atLeast(F, A.Number + 1)});
@@ -239,7 +286,56 @@ Formula Joiner::translate(const Condition &C) {
   return Joined;
 }
 
-Expected<ProductLine> Joiner::run(ArrayRef<ConditionalCode> Arms) {
+/// Only an #error that stops every source alike makes a product invalid.
+void Joiner::addError(unsigned Index) {
+  auto WhenIn = [&](const UnitGroup &G) {
+    const auto Found = G.Errors.find(Index);
+    return Found == G.Errors.end() ? Condition::constant(false) : Found->second;
+  };
+  const bool HasSources =
+      llvm::any_of(Groups, std::mem_fn(&UnitGroup::AreSources));
+  SmallVector<Condition> InSources;
+  for (const UnitGroup &G : Groups)
+    if (G.AreSources || !HasSources)
+      InSources.push_back(WhenIn(G));
+  const Condition InAll = llvm::all_equal(InSources)
+                              ? InSources.front()
+                              : Condition::constant(false);
+
+  std::vector<Formula> Stops = {translate(InAll)};
+  for (const UnitGroup &G : Groups) {
+    const Condition When = WhenIn(G);
+    if (When.isFalse() || When == InAll)
+      continue;
+    if (!Built.contains(&G))
+      Built.emplace(&G, addUnknown());
+    Stops.push_back(Formula::all({Built.at(&G), translate(When)}));
+  }
+  const FamilyError &E = Code.Errors[Index];
+  Line.Rules.push_back({!Formula::any(std::move(Stops)), E.At,
+                        "#error " + E.Message, Origin::Error});
+  Line.Avoided.push_back(
+      {!translate(HasSources ? Condition::anyOf(InSources) : InAll),
+       !Base.OptionalSources.contains(E.At.Path)});
+}
+
+void Joiner::addArms() {
+  std::vector<std::vector<Formula>> Ways(Base.Arms.size());
+  for (const UnitGroup &G : Groups) {
+    const auto IsBuilt = Built.find(&G);
+    for (const auto &[Index, When] : G.Arms)
+      Ways[Index].push_back(
+          IsBuilt == Built.end()
+              ? translate(When)
+              : Formula::all({IsBuilt->second, translate(When)}));
+  }
+  for (auto [Arm, Any] : llvm::zip_equal(Base.Arms, Ways)) {
+    Line.Arms.push_back(Any.size() == 1 ? Any.front() : Formula::any(Any));
+    Line.Reached.push_back(translate(Arm.Presence));
+  }
+}
+
+Expected<ProductLine> Joiner::run() {
   HasHeader = llvm::any_of(
       Code.Macros, [](const auto &M) { return M.second.Setting.has_value(); });
   Line.Rules = rulesOf(Line.Model);
@@ -247,134 +343,20 @@ Expected<ProductLine> Joiner::run(ArrayRef<ConditionalCode> Arms) {
     return E;
   if (Error E = bindDeclared())
     return E;
-
-  for (const ConditionalCode &Arm : Arms)
-    collectAtoms(Arm.Presence);
-  for (const FamilyError &E : Code.Errors)
-    collectAtoms(E.Presence);
   for (const auto &[Macro, Known] : Code.Macros)
     featureOf(Macro);
-  for (const Atom &A : Atoms)
-    noteTest(A);
-  for (const Atom &A : Atoms) {
-    const Formula &Test = AtomFormulas.emplace(A, translate(A)).first->second;
-    if (A.Is == Atom::Kind::Opaque)
-      continue;
-    const FeatureID F = featureOf(A.Name);
-    if (Line.Bindings[F].Is == Role::Settable &&
-        Line.Model.Features[F].Has != Type::Boolean)
-      Line.Factors.push_back(Test);
-  }
 
-  for (const ConditionalCode &Arm : Arms)
-    Line.Arms.push_back(translate(Arm.Presence));
-  for (const FamilyError &E : Code.Errors)
-    Line.Rules.push_back({!translate(E.Presence), E.At, "#error " + E.Message});
+  specializeGroups();
+  translateAtoms();
+  for (unsigned Index = 0; Index < Code.Errors.size(); ++Index)
+    addError(Index);
+  addArms();
   return std::move(Line);
 }
 
-Expected<ProductLine> makeProductLine(FeatureModel Model, const Family &Code,
-                                      ArrayRef<ConditionalCode> Arms,
-                                      const FeatureOptions &Options,
-                                      const MacroSettings &Usual) {
-  return Joiner(std::move(Model), Code, Options, Usual).run(Arms);
-}
-
-/// No shell, build tool or preprocessor finds anything to expand in the result.
-static std::string stringLiteral(StringRef Text) {
-  std::string Literal = "\"";
-  for (const unsigned char C : Text)
-    if (llvm::isPrint(C) && !StringRef("\"\\'`$;#?").contains(C))
-      Literal += C;
-    else
-      Literal +=
-          {'\\', char('0' + C / 64), char('0' + C / 8 % 8), char('0' + C % 8)};
-  return Literal + '"';
-}
-
-static std::string valueText(const FeatureModel &Model, const Feature &F,
-                             const Binding &B, int64_t Value) {
-  if (F.Has == Type::Text)
-    return stringLiteral(Model.Texts[Value]);
-  // The user's own spelling stays, unless the code might take it otherwise.
-  const std::optional<int64_t> Written = numberIn(B.Usual.Text);
-  const bool IsKnown = B.Usual.IsDefined || !B.Usual.Text.empty();
-  if (Written ? Written == Value
-              : IsKnown && !B.IsValueTested && !B.IsAlwaysDefined &&
-                    !(Model.KconfigPrefix && F.Has != Type::Boolean))
-    return B.Usual.Text;
-  return F.Has == Type::Hexadecimal && Value >= 0
-             ? "0x" + llvm::utohexstr(Value)
-             : std::to_string(Value);
-}
-
-MacroSettings ProductLine::settingsOf(const Product &P) const {
-  MacroSettings Settings;
-  for (auto [ID, F, B] : llvm::enumerate(Model.Features, Bindings)) {
-    if (B.Is != Role::Settable)
-      continue;
-    if (P.Selected[ID])
-      Settings[B.Macro] = {true, valueText(Model, F, B, P.Values[ID])};
-    else
-      Settings[B.Macro] = {B.IsAlwaysDefined, B.IsAlwaysDefined ? "0" : ""};
-  }
-  return Settings;
-}
-
-std::vector<ConditionalCode> variantArms(const Family &Code) {
-  std::vector<ConditionalCode> Arms;
-  for (const auto &[Path, File] : Code.Files)
-    for (const FamilyArm &Arm : File.Arms)
-      if (Arm.IsVariant)
-        Arms.push_back({{Path, Arm.Line}, Arm.Presence});
-  return Arms;
-}
-
-/// Code also mentions features outside of directives: `if (ENABLE_X)`.
-static llvm::StringSet<> wordsIn(const Family &Code,
-                                 const FeatureOptions &Options) {
-  llvm::StringSet<> Words;
-  for (const auto &[Path, File] : Code.Files) {
-    auto Buffer = llvm::MemoryBuffer::getFile(Path);
-    if (!Buffer || llvm::any_of(Options.ConfigHeaders,
-                                [&Path = Path](const std::string &Header) {
-                                  return llvm::sys::fs::equivalent(Header,
-                                                                   Path);
-                                }))
-      continue;
-    for (StringRef Rest = (*Buffer)->getBuffer(); !Rest.empty();) {
-      const StringRef Word = Rest.take_while(continuesIdentifier);
-      Words.insert(Word);
-      Rest = Rest.drop_front(Word.size()).drop_until(continuesIdentifier);
-    }
-  }
-  return Words;
-}
-
-Mismatches findMismatches(const ProductLine &Line, const Family &Code,
-                          const FeatureOptions &Options) {
-  Mismatches Found;
-  if (Line.Declared.empty() || Code.Files.empty())
-    return Found;
-  const llvm::StringSet<> Words = wordsIn(Code, Options);
-  llvm::DenseSet<FeatureID> Modules;
-  for (FeatureID ID : Line.Declared) {
-    const Feature &F = Line.Model.Features[ID];
-    if (F.AsModule)
-      Modules.insert(*F.AsModule);
-    if (!F.IsAbstract && ID != Line.Model.Root && !Modules.contains(ID) &&
-        !Words.contains(Line.Bindings[ID].Macro))
-      Found.Unused.push_back(ID);
-  }
-  const std::string Prefix = prefixOf(Line.Model, Options);
-  for (const Binding &B : Line.Bindings) {
-    auto Known = Code.Macros.find(B.Macro);
-    if (B.Is == Role::Given && B.Macro.starts_with(Prefix) &&
-        Known != Code.Macros.end() && !Known->second.Tests.empty() &&
-        Known->second.Is == FamilyMacro::Kind::Feature)
-      Found.Undeclared.push_back(B.Macro);
-  }
-  return Found;
+Expected<ProductLine> makeProductLine(FeatureModel Model, const CodeBase &Base,
+                                      const FeatureOptions &Options) {
+  return Joiner(std::move(Model), Base, Options).run();
 }
 
 } // namespace gbt

@@ -30,8 +30,8 @@ namespace {
 
 class Sampler {
 public:
-  Sampler(ArrayRef<Feature> Features, uint64_t Seed)
-      : Features(Features), Random(Seed) {}
+  Sampler(ArrayRef<Feature> Features, uint64_t Seed, bool AreAllWishesFirm)
+      : Features(Features), AreAllWishesFirm(AreAllWishesFirm), Random(Seed) {}
   Expected<Sample> run(ArrayRef<Constraint> Rules,
                        const SampleRequest &Request);
 
@@ -43,7 +43,8 @@ private:
   };
 
   Clause usualLiterals(bool OfFixed);
-  void fixWhatIsGiven();
+  void fix(const Clause &Preferred);
+  void fixWhatIsGiven(ArrayRef<Wish> Wished);
   int64_t valueOf(FeatureID F);
   void addProduct(Propagator &P, ArrayRef<Literal> Required);
   Clause packGoals(Propagator &P, ArrayRef<Literal> Open);
@@ -51,10 +52,11 @@ private:
   void dropRedundant(size_t From);
 
   const ArrayRef<Feature> Features;
+  const bool AreAllWishesFirm;
   std::mt19937_64 Random;
   Solver S;
   Encoder E{S};
-  Clause Goals, Usual;
+  Clause Goals, Wishes, Usual;
   std::vector<Candidate> Chosen;
 };
 
@@ -74,14 +76,25 @@ Clause Sampler::usualLiterals(bool OfFixed) {
   return Choices;
 }
 
-/// What a system header defines is not known, so `#if CHAR_BIT != 8` before an
-/// #error has to be able to overrule the usual state.
-void Sampler::fixWhatIsGiven() {
-  const Clause Given = usualLiterals(/*OfFixed=*/true);
+/// Settles each of \p Preferred for good, in its favour if the earlier allow.
+void Sampler::fix(const Clause &Preferred) {
   Propagator P(S);
-  solveNear(S, P, {}, Given);
-  for (Literal L : Given)
+  solveNear(S, P, {}, Preferred);
+  for (Literal L : Preferred)
     S.addClause({S.holds(L) ? L : -L});
+}
+
+/// What is known of the platform may be incomplete, so a rule can overrule it.
+/// A wish cannot.
+void Sampler::fixWhatIsGiven(ArrayRef<Wish> Wished) {
+  Clause Given = usualLiterals(/*OfFixed=*/true), Loose;
+  for (auto [W, L] : llvm::zip_equal(Wished, Wishes))
+    (W.IsFirm ? Given : Loose).push_back(L);
+  if (AreAllWishesFirm)
+    Given.append(Loose);
+  else
+    Usual.insert(Usual.begin(), Loose.begin(), Loose.end());
+  fix(Given);
 }
 
 /// Of the values that fit the solution, the nearest to the usual one.
@@ -100,6 +113,9 @@ void Sampler::addProduct(Propagator &P, ArrayRef<Literal> Required) {
     C.Is.Selected.push_back(S.holds(E.selected(F)));
     C.Is.Values.push_back(valueOf(F));
   }
+  for (auto [Index, L] : llvm::enumerate(Wishes))
+    if (!S.holds(L))
+      C.Is.DeniedWishes.push_back(Index);
   for (Literal Goal : Goals)
     C.Meets.push_back(S.holds(Goal));
 }
@@ -158,10 +174,12 @@ Expected<Sample> Sampler::run(ArrayRef<Constraint> Rules,
     E.require(Rule.Holds);
   const Clause Factors = E.literals(Request.Factors);
   Goals = E.literals(Request.Goals);
+  for (const Wish &W : Request.Wishes)
+    Wishes.push_back(E.literal(W.Holds));
   Usual = usualLiterals(/*OfFixed=*/false);
   if (!S.solve())
     return llvm::createStringError("no product is valid");
-  fixWhatIsGiven();
+  fixWhatIsGiven(Request.Wishes);
 
   Clause Questions = Goals;
   Questions.append(Factors);
@@ -201,7 +219,26 @@ Expected<Sample> Sampler::run(ArrayRef<Constraint> Rules,
 Expected<Sample> sampleProducts(ArrayRef<Feature> Features,
                                 ArrayRef<Constraint> Rules,
                                 const SampleRequest &Request) {
-  return Sampler(Features, Request.Seed).run(Rules, Request);
+  Expected<Sample> Whole =
+      Sampler(Features, Request.Seed, /*AreAllWishesFirm=*/true)
+          .run(Rules, Request);
+  if (!Whole || llvm::all_of(Request.Wishes, std::mem_fn(&Wish::IsFirm)))
+    return Whole;
+
+  SampleRequest Rest{.Wishes = Request.Wishes};
+  for (auto [Goal, Met] : llvm::zip_equal(Request.Goals, Whole->ProductOfGoal))
+    Rest.Goals.push_back(Met ? Formula::constant(false) : Goal);
+  Expected<Sample> More =
+      Sampler(Features, Request.Seed, /*AreAllWishesFirm=*/false)
+          .run(Rules, Rest);
+  if (!More)
+    return More;
+  for (auto [Met, Now] :
+       llvm::zip_equal(Whole->ProductOfGoal, More->ProductOfGoal))
+    if (Now)
+      Met = Whole->Products.size() + *Now;
+  llvm::append_range(Whole->Products, More->Products);
+  return Whole;
 }
 
 } // namespace gbt

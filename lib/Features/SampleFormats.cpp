@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Features/SampleFormats.h"
+#include "gbt/Conditions/Expression.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -21,6 +22,34 @@ static std::string shellWord(StringRef Word) {
   return "'" + llvm::join(llvm::split(Word, '\''), "'\\''") + "'";
 }
 
+/// What make, Ninja or CMake act on, whatever quotes a shell would see.
+constexpr StringRef Active = "$`;#";
+
+/// The same to a compiler, with nothing active left in its literals.
+static std::string escapeLiterals(StringRef Text) {
+  std::string Escaped;
+  const char *Copied = Text.begin();
+  for (StringRef Token : splitTokens(Text)) {
+    const bool IsRaw =
+        StringRef(Text.begin(), Token.begin() - Text.begin()).ends_with("R");
+    if (IsRaw)
+      break;
+    if (Token.front() != '"' && Token.front() != '\'')
+      continue;
+    Escaped.append(Copied, Token.begin());
+    Copied = Token.end();
+    bool IsAfterBackslash = false;
+    for (const char C : Token) {
+      if (Active.contains(C))
+        Escaped += octalEscape(C).substr(IsAfterBackslash);
+      else
+        Escaped += C;
+      IsAfterBackslash = C == '\\' && !IsAfterBackslash;
+    }
+  }
+  return Escaped.append(Copied, Text.end());
+}
+
 static std::string flagsOf(const ProductLine &Line, const Product &P) {
   const MacroSettings Settings = Line.settingsOf(P);
   SmallVector<std::string> Flags;
@@ -30,9 +59,10 @@ static std::string flagsOf(const ProductLine &Line, const Product &P) {
     const MacroSetting &Setting = Settings.at(B.Macro);
     // The flags that the user gave may come first, and define it otherwise.
     if (B.Usual.IsDefined && Setting != B.Usual)
-      Flags.push_back("-U" + B.Macro);
+      Flags.push_back(shellWord("-U" + B.Macro));
     if (Setting.IsDefined)
-      Flags.push_back(shellWord("-D" + B.Macro + "=" + Setting.Text));
+      Flags.push_back(
+          shellWord("-D" + B.Macro + "=" + escapeLiterals(Setting.Text)));
   }
   return llvm::join(Flags, " ");
 }
@@ -76,12 +106,39 @@ static void writeJSON(const WrittenSample &S, raw_ostream &OS) {
   OS << '\n';
 }
 
+static Error checkPresets(const WrittenSample &S) {
+  for (const Product &P : S.Products)
+    for (const auto &[Macro, Setting] : S.Line.settingsOf(P)) {
+      const std::string Flag = Macro + escapeLiterals(Setting.Text);
+      if (const size_t At = Flag.find_first_of(Active); At != StringRef::npos)
+        return llvm::createStringError(
+            "a preset cannot set " + Macro + ", since the build would act on " +
+            "its '" + Twine(Flag[At]) + "'; use --format header");
+    }
+  return Error::success();
+}
+
+bool areSamplePresets(StringRef Text) {
+  const std::optional<json::Value> Parsed =
+      llvm::expectedToStdOptional(json::parse(Text));
+  const json::Object *Top = Parsed ? Parsed->getAsObject() : nullptr;
+  const json::Object *Vendor = Top ? Top->getObject("vendor") : nullptr;
+  if (!Vendor || !Vendor->get("gbt"))
+    return false;
+  for (const auto &[Key, Section] : *Top)
+    if (const json::Array *Presets = Section.getAsArray())
+      for (auto [I, Preset] : llvm::enumerate(*Presets))
+        if (!Preset.getAsObject() ||
+            Preset.getAsObject()->getString("name") != sampleName(I))
+          return false;
+  return true;
+}
+
 static void writePresets(const WrittenSample &S, raw_ostream &OS) {
   json::Array Configure, Use;
   for (auto [I, P] : llvm::enumerate(S.Products)) {
     const std::string Name = sampleName(I);
-    const std::string Flags = llvm::join(
-        llvm::split(validText(flagsOf(S.Line, P)), '$'), "${dollar}");
+    const std::string Flags = validText(flagsOf(S.Line, P));
     Configure.push_back(json::Object{
         {"name", Name},
         {"binaryDir", "${sourceDir}/build/" + Name},
@@ -90,16 +147,18 @@ static void writePresets(const WrittenSample &S, raw_ostream &OS) {
                       {"CMAKE_CXX_FLAGS", "$env{CXXFLAGS} " + Flags}}}});
     Use.push_back(json::Object{{"name", Name}, {"configurePreset", Name}});
   }
-  json::OStream(OS, 2).value(
-      json::Object{{"version", 3},
-                   {"configurePresets", std::move(Configure)},
-                   {"buildPresets", json::Array(Use)},
-                   {"testPresets", json::Array(Use)}});
+  json::OStream(OS, 2).value(json::Object{
+      {"version", 3},
+      {"vendor",
+       json::Object{{"gbt", json::Object{{"version", FeaturesFormatVersion}}}}},
+      {"configurePresets", std::move(Configure)},
+      {"buildPresets", json::Array(Use)},
+      {"testPresets", json::Array(Use)}});
   OS << '\n';
 }
 
 static void writeHeaders(const WrittenSample &S, FileSink Add) {
-  const ConfigHeader Blank("config.h", "");
+  const ConfigHeader Blank("config.h", {}, {});
   const ArrayRef<ConfigHeader> Headers =
       S.Headers.empty() ? ArrayRef(Blank) : S.Headers;
   for (auto [I, P] : llvm::enumerate(S.Products)) {
@@ -107,7 +166,7 @@ static void writeHeaders(const WrittenSample &S, FileSink Add) {
     MacroSettings Homeless = Settings;
     for (const ConfigHeader &H : S.Headers)
       std::erase_if(Homeless, [&](const auto &Entry) {
-        return !Entry.second.IsDefined || H.settings().contains(Entry.first);
+        return !Entry.second.IsDefined || H.hasLineFor(Entry.first);
       });
     for (const ConfigHeader &H : Headers)
       Add(sampleName(I) + "/" + llvm::sys::path::filename(H.path()).str(),
@@ -166,7 +225,7 @@ ArrayRef<SampleFormat> sampleFormats() {
       {"flags", writeFlags, nullptr, true},
       {"header", nullptr, writeHeaders},
       {"kconfig", nullptr, writeDotConfigs},
-      {"presets", writePresets, nullptr, true},
+      {"presets", writePresets, nullptr, true, checkPresets},
       {"json", writeJSON, nullptr},
   };
   return Formats;

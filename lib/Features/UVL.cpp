@@ -91,6 +91,7 @@ Error UVLReader::readImport(const Line &L) {
     if (llvm::sys::fs::equivalent(R->Path, File))
       return malformed(P.here(), "the imports run in a circle, back to '" +
                                      R->Path + "'");
+  Model.Parts.emplace_back(File);
   if (!Imports.try_emplace(Alias, File.str()).second)
     return malformed(P.here(), "two imports are called '" + Alias +
                                    "'; give one another name with 'as'");

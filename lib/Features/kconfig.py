@@ -5,8 +5,10 @@ so that the valid products are the .config files that it leaves unchanged.
 Kconfig.cpp runs it, and describes the output.
 """
 
+import codecs
 import contextlib
 import functools
+import io
 import json
 import os
 import re
@@ -35,6 +37,21 @@ RELATIONS = {
     kc.GREATER: (False, False, True),
     kc.GREATER_EQUAL: (False, True, True),
 }
+
+
+class Kconfig(kc.Kconfig):  # type: ignore
+    def _open(self, filename: str, mode: str) -> io.StringIO:
+        with open(filename, "rb") as file:
+            data = file.read()
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        try:
+            text = data.decode("utf-16" if is_wide else "utf-8-sig")
+        except UnicodeDecodeError:
+            # The kernel's tools take any bytes, and old help texts have them.
+            text = data.decode("latin-1")
+        # Kconfiglib knows only the older spelling.
+        text = re.sub(r"(?m)^([ \t]+)(modules\s*?)$", r"\1option \2", text)
+        return io.StringIO(text, newline=None)
 
 
 class Tristate(NamedTuple):
@@ -408,7 +425,13 @@ class Translation(Formulas):
         # What the user may type besides the texts that the files name.
         self.texts.setdefault("other", len(self.texts))
         for symbol, index in self.valued.items():
-            if symbol.orig_type == kc.STRING:
+            if symbol.orig_type == kc.HEX:
+                self.require(
+                    symbol,
+                    f"{symbol.name} is hexadecimal, and so not negative",
+                    self.node("reaches", index, 0),
+                )
+            elif symbol.orig_type == kc.STRING:
                 self.require(
                     symbol,
                     f"{symbol.name} is a text",
@@ -417,6 +440,10 @@ class Translation(Formulas):
                 )
         return {
             "prefix": self.kconfig.config_prefix,
+            "files": [
+                os.path.join(os.environ["srctree"], name)
+                for name in self.kconfig.kconfig_filenames
+            ],
             "features": self.features,
             "formulas": list(self.nodes),
             "constraints": self.constraints,
@@ -460,7 +487,7 @@ def translate(path: str) -> dict[str, Any]:
     os.environ.setdefault("srctree", os.path.dirname(path))
     try:
         top = os.path.relpath(path, os.environ["srctree"] or ".")
-        kconfig = kc.Kconfig(top, warn=False, encoding="utf-8-sig")
+        kconfig = Kconfig(top, warn=False)
         return Translation(kconfig).run()
     except RecursionError:
         return {"error": "expressions or dependencies are nested too deeply"}

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Report/FeatureListing.h"
+#include "gbt/Conditions/Expression.h"
 #include "gbt/Conditions/Simplify.h"
 #include "gbt/Features/SampleFormats.h"
 #include "gbt/Report/Wording.h"
+#include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace json = llvm::json;
@@ -26,7 +28,7 @@ static std::vector<TestedMacro> testedMacros(const FeatureListing &L,
     auto Known = L.Code.Macros.find(B.Macro);
     const bool IsSettable = B.Is == Binding::Role::Settable;
     if (Known == L.Code.Macros.end() || Known->second.Tests.empty() ||
-        B.Is == Binding::Role::Opaque || !(IsSettable || ListsAll))
+        !(IsSettable || (ListsAll && B.Is == Binding::Role::Given)))
       continue;
     const FamilyMacro::Kind Is = Known->second.Is;
     Tested.push_back({B.Macro,
@@ -40,6 +42,10 @@ static std::vector<TestedMacro> testedMacros(const FeatureListing &L,
   }
   llvm::sort(Tested, [](auto &A, auto &B) { return A.Name < B.Name; });
   return Tested;
+}
+
+bool testsFeatures(const FeatureListing &L) {
+  return !testedMacros(L, /*ListsAll=*/false).empty();
 }
 
 void writeFeatureList(const FeatureListing &L, bool ListsAll, raw_ostream &OS) {
@@ -121,14 +127,39 @@ static std::string conditionOf(const ArmFinding &Arm) {
       (Short.isTrue() || Short.isFalse() ? Arm.Written : Short).str());
 }
 
-static void writeArms(const ProductLine &Line, ArrayRef<ArmFinding> Findings,
+/// For a finding that needs no rule: where the sources set what \p Arm tests.
+static void writeOwnDirectives(const FeatureListing &L, const ArmFinding &Arm,
+                               raw_ostream &OS) {
+  constexpr size_t MostShown = 3;
+  OS << "  that follows from the sources' own directives\n";
+  llvm::StringSet<> Shown;
+  for (const Atom &A : atomsOf(Arm.Written))
+    for (StringRef Macro : macrosOf(A)) {
+      const auto Known = L.Code.Macros.find(Macro);
+      if (Known == L.Code.Macros.end() || Known->second.Setting ||
+          !Shown.insert(Macro).second)
+        continue;
+      const ArrayRef<MacroDirective> All = L.Text.directivesFor(Macro);
+      for (const MacroDirective &D : All.take_front(MostShown)) {
+        OS << "  " << printable(placeOf(D.At))
+           << (D.Defines ? ": #define " : ": #undef ") << printable(Macro);
+        if (All.size() == 1 && !D.IsFunctionLike &&
+            sourceKind(D.At.Path) == SourceKind::Other)
+          OS << "; if products differ in it, give --config-header "
+             << printable(D.At.Path);
+        OS << '\n';
+      }
+    }
+}
+
+static void writeArms(const FeatureListing &L, ArrayRef<ArmFinding> Findings,
                       StringRef Verdict, raw_ostream &OS) {
   for (const ArmFinding &Arm : Findings) {
     OS << printable(placeOf(Arm.At)) << ": " << Verdict
        << " compiles the arm for " << conditionOf(Arm) << '\n';
-    writeCauses(Line, Arm.Because, OS);
+    writeCauses(L.Line, Arm.Because, OS);
     if (Arm.Because.empty())
-      OS << "  that follows from the sources' own directives\n";
+      writeOwnDirectives(L, Arm, OS);
   }
 }
 
@@ -142,8 +173,11 @@ void writeFeatureCheck(const FeatureListing &L, const FeatureCheck &Check,
   }
   writeFeatures(Line, Check.Core, "core", OS);
   writeFeatures(Line, Check.Dead, "dead", OS);
-  writeArms(Line, Check.AlwaysCompiled, "every valid product", OS);
-  writeArms(Line, Check.NeverCompiled, "no valid product", OS);
+  writeArms(L, Check.AlwaysCompiled, "every valid product", OS);
+  writeArms(L, Check.NeverCompiled, "no valid product", OS);
+  for (const OpaqueCondition &C : Check.Opaque)
+    OS << printable(placeOf(C.At)) << ": '" << printable(C.Text)
+       << "' is opaque, and may come out either way\n";
   if (!Line.Declared.empty())
     OS << counted(Line.Declared.size(), "feature") << ": " << Check.Core.size()
        << " core, " << Check.Dead.size() << " dead\n";
@@ -187,6 +221,12 @@ void writeFeatureCheckJSON(const FeatureListing &L, const FeatureCheck &Check,
     }
     return List;
   };
+  json::Array Opaque;
+  for (const OpaqueCondition &C : Check.Opaque) {
+    json::Object Entry = toJSON(C.At);
+    Entry["condition"] = printable(C.Text);
+    Opaque.push_back(std::move(Entry));
+  }
   json::Object Top{{"void", Check.Void.has_value()},
                    {"void_causes", toJSON(Line, Check.Void.value_or(Causes()))},
                    {"features", Line.Declared.size()},
@@ -195,6 +235,7 @@ void writeFeatureCheckJSON(const FeatureListing &L, const FeatureCheck &Check,
                    {"arms", Line.Arms.size()},
                    {"constant_arms", Arms(Check.AlwaysCompiled)},
                    {"dead_arms", Arms(Check.NeverCompiled)}};
+  Top["opaque"] = std::move(Opaque);
   Top["causes"] = std::move(Why);
   writeJSON(L, std::move(Top), OS);
 }

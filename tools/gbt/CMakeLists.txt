@@ -2,7 +2,9 @@ gbt_add_tool(gbt
   SOURCES
     CheckCommand.cpp
     Command.cpp
+    FeatureCode.cpp
     FeatureInputs.cpp
+    FeaturePlatform.cpp
     FeaturesCommand.cpp
     ImportCommand.cpp
     JustifyCommand.cpp

@@ -6,7 +6,7 @@
 #define GBT_TOOLS_GBT_FEATUREINPUTS_H
 
 #include "ResultOptions.h"
-#include "gbt/Features/ProductLine.h"
+#include "gbt/Features/FeatureModel.h"
 #include "gbt/Frontend/CompileCommand.h"
 
 namespace gbt {
@@ -14,8 +14,9 @@ namespace gbt {
 struct FeatureInputs {
   Settings Project;
   FeatureModel Model;
-  std::vector<ConfigHeader> Headers;
   std::vector<CompileCommand> Units;
+  /// The folder that -p names, if any.
+  std::string Build;
   /// Those after `--`.
   std::vector<std::string> Flags;
 
@@ -55,22 +56,8 @@ private:
       cl::desc("A header whose macros are the features; can be repeated")};
 };
 
-/// The directives of the sources, with paths from the current folder.
-Expected<Family> scanInputs(const FeatureInputs &In);
-
-/// What the flags and the configuration headers make of macros, on top of
-/// \p Platform.
-Expected<MacroSettings> usualSettings(const FeatureInputs &In,
-                                      const Family &Code,
-                                      MacroSettings Platform);
-
-/// The macros that the compiler of the first source defines by itself.
-MacroSettings compilerSettings(const FeatureInputs &In);
-
-/// Tells the user what is odd about the model, and what it and the code do not
-/// share.
-void printWarnings(const ProductLine &Line, const Family &Code,
-                   const Mismatches &Unmatched);
+/// \p File may be relative to \p Directory, or else to the current folder.
+std::string realPathOf(StringRef File, StringRef Directory = "");
 
 } // namespace gbt
 

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "FeatureInputs.h"
-#include "gbt/Coverage/Variants.h"
+#include "FeatureCode.h"
 #include "gbt/Features/Analysis.h"
 #include "gbt/Features/SampleFormats.h"
 #include "gbt/Report/FeatureListing.h"
 #include "gbt/Report/Wording.h"
+#include "gbt/Support/SourceKind.h"
 #include "gbt/Support/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 namespace gbt {
@@ -30,12 +32,13 @@ struct ListingFlags {
 
 /// The model and the code, joined.
 struct Joined {
-  Family Code;
-  std::vector<ConditionalCode> Arms;
+  FeatureCode Base;
   ProductLine Line;
   Mismatches Unmatched;
 
-  FeatureListing listing() const { return {Line, Code, Unmatched}; }
+  FeatureListing listing() const {
+    return {Line, Base.Code, Base.Text, Unmatched};
+  }
 };
 
 struct Failure {
@@ -54,42 +57,80 @@ constexpr Failure Failures[] = {
      [](const FeatureCheck &C) { return !C.AlwaysCompiled.empty(); }},
 };
 
-static Error checkOutput(const FeatureInputs &In, StringRef Output) {
-  std::vector<std::string> Inputs = In.options().ConfigHeaders;
-  Inputs.push_back(In.options().Model);
-  for (const CompileCommand &Unit : In.Units)
-    Inputs.push_back(Unit.File);
-  for (const std::string &Input : Inputs)
-    if (llvm::sys::fs::equivalent(Input, Output))
-      return llvm::createStringError("-o would overwrite '" + Input +
-                                     "'; name another file");
-  return Error::success();
+/// Keeps -o from destroying what the user wrote.
+static Error checkOutput(const FeatureInputs &In, const Joined &J,
+                         StringRef Output, bool WritesPresets = false) {
+  namespace fs = llvm::sys::fs;
+  if (Output == "-" || !fs::is_regular_file(Output))
+    return Error::success();
+  std::vector<std::string> Inputs = {In.options().Model, In.Project.Path};
+  if (!In.Build.empty())
+    Inputs.push_back(In.Build + "/compile_commands.json");
+  llvm::append_range(Inputs, In.options().ConfigHeaders);
+  llvm::append_range(Inputs, J.Line.Model.Parts);
+  llvm::append_range(Inputs, J.Base.Paths);
+  if (sourceKind(Output) || llvm::any_of(Inputs, [&](StringRef Input) {
+        return fs::equivalent(Input, Output);
+      }))
+    return llvm::createStringError("-o would overwrite '" + Output +
+                                   "'; name another file");
+  if (!WritesPresets && !Output.ends_with("Presets.json"))
+    return Error::success();
+  if (auto Old = llvm::MemoryBuffer::getFile(Output);
+      Old &&
+      ((*Old)->getBuffer().empty() || areSamplePresets((*Old)->getBuffer())))
+    return Error::success();
+  return llvm::createStringError(
+      "'" + Output +
+      "' holds what gbt did not write; name another file, and list that under "
+      "\"include\" in your presets");
 }
 
-/// Completes \p J, which has its code and arms.
-static Error join(FeatureInputs &In, MacroSettings Platform, Joined &J) {
-  Expected<MacroSettings> Usual =
-      usualSettings(In, J.Code, std::move(Platform));
-  if (!Usual)
-    return Usual.takeError();
-  return makeProductLine(std::move(In.Model), J.Code, J.Arms, In.options(),
-                         *Usual)
-      .moveInto(J.Line);
+/// Tells the user what is odd about the model, and what it and the code do not
+/// share.
+static void printWarnings(const Joined &J) {
+  constexpr size_t MostShown = 20;
+  auto PrintRest = [](size_t Count, StringRef What) {
+    if (Count > MostShown)
+      printWarning(Twine(Count - MostShown) + " more " + What +
+                   "; 'gbt features check --format json' lists all");
+  };
+  for (const Remark &R : J.Line.Model.Warnings)
+    printWarning(printable(R.Message),
+                 R.At.Path.empty() ? "gbt" : printable(placeOf(R.At)));
+  for (FeatureID ID : ArrayRef(J.Unmatched.Unused).take_front(MostShown)) {
+    const Feature &F = J.Line.Model.Features[ID];
+    printWarning("the code never mentions " + J.Line.Bindings[ID].Macro +
+                     ", the macro of the feature '" + printable(F.Name) + "'",
+                 printable(placeOf(F.At)));
+  }
+  PrintRest(J.Unmatched.Unused.size(), "features are never mentioned");
+  for (const std::string &Macro :
+       ArrayRef(J.Unmatched.Undeclared).take_front(MostShown))
+    printWarning(
+        "the model has no feature for " + printable(Macro),
+        printable(placeOf(J.Base.Code.Macros.at(Macro).Tests.front())));
+  PrintRest(J.Unmatched.Undeclared.size(), "macros have no feature");
 }
 
-static Expected<Joined> joinSources(FeatureInputs &In,
-                                    MacroSettings Platform = {}) {
+static Expected<Joined> join(FeatureInputs &In, Expected<FeatureCode> Base) {
+  if (!Base)
+    return Base.takeError();
+  Joined J{std::move(*Base)};
+  if (Error E = makeProductLine(std::move(In.Model), J.Base, In.options())
+                    .moveInto(J.Line))
+    return E;
+  // Measured builds may well hold only a part of the code.
+  if (!In.Units.empty())
+    J.Unmatched = findMismatches(J.Line, J.Base, In.options());
+  printWarnings(J);
+  return J;
+}
+
+static Expected<Joined> joinSources(FeatureInputs &In, UnitDetail Detail) {
   if (In.Units.empty() && In.options().Model.empty())
     return llvm::createStringError("name a feature model, sources, or both");
-  Joined J;
-  if (Error E = scanInputs(In).moveInto(J.Code))
-    return E;
-  J.Arms = variantArms(J.Code);
-  if (Error E = join(In, std::move(Platform), J))
-    return E;
-  J.Unmatched = findMismatches(J.Line, J.Code, In.options());
-  printWarnings(J.Line, J.Code, J.Unmatched);
-  return J;
+  return join(In, readSources(In, Detail));
 }
 
 /// Maps no feature to a macro, so their names may be anything.
@@ -98,34 +139,7 @@ static Joined modelAlone(FeatureModel Model) {
   J.Line.Declared = Model.namedFeatures();
   J.Line.Rules = rulesOf(Model);
   J.Line.Model = std::move(Model);
-  printWarnings(J.Line, J.Code, J.Unmatched);
-  return J;
-}
-
-static Expected<Joined> joinResults(FeatureInputs &In,
-                                    ArrayRef<std::string> Data) {
-  if (!In.Units.empty())
-    return llvm::createStringError(
-        "--missed takes the sources from the measured builds; name none, and "
-        "narrow them with --filter");
-  Expected<LoadedResults> Loaded = loadResults(Data, In.Project);
-  if (!Loaded)
-    return Loaded.takeError();
-  Joined J{familyOf(Loaded->Coverage, In.options().ConfigHeaders)};
-  for (auto &[At, Presence] : missedArms(Loaded->Coverage, J.Code))
-    J.Arms.push_back({At, Presence});
-  if (In.Headers.empty() && llvm::any_of(J.Code.Macros, [](const auto &Entry) {
-        return Entry.second.Setting.has_value();
-      }))
-    printWarning("the builds have a configuration header; name it with "
-                 "--config-header to have --format header rewrite it");
-  MacroSettings Platform;
-  for (const auto &[Name, Macro] : J.Code.Macros)
-    if (Macro.Is == FamilyMacro::Kind::Platform && Macro.Value)
-      Platform[Name] = {true, *Macro.Value};
-  if (Error E = join(In, std::move(Platform), J))
-    return E;
-  printWarnings(J.Line, J.Code, J.Unmatched);
+  printWarnings(J);
   return J;
 }
 
@@ -133,11 +147,7 @@ static Expected<FeatureInputs> readForListing(const FeatureFlags &Features,
                                               const ListingFlags &Flags) {
   if (Flags.Format != "text" && Flags.Format != "json")
     return unknownName("format", Flags.Format, {"text", "json"});
-  Expected<FeatureInputs> In = Features.read(Flags.Sources.settings());
-  if (In)
-    if (Error E = checkOutput(*In, Flags.Output))
-      return E;
-  return In;
+  return Features.read(Flags.Sources.settings());
 }
 
 static Expected<ExitStatus> runList(CommandLine &Line) {
@@ -154,9 +164,13 @@ static Expected<ExitStatus> runList(CommandLine &Line) {
   if (In->Units.empty())
     return llvm::createStringError(
         "name the sources: gbt features list SOURCE..., or -p BUILD");
-  Expected<Joined> J = joinSources(*In);
+  Expected<Joined> J = joinSources(*In, UnitDetail::None);
   if (!J)
     return J.takeError();
+  if (Error E = checkOutput(*In, *J, Flags.Output))
+    return E;
+  if (!All && !testsFeatures(J->listing()))
+    printNote("the code tests no feature; --all lists the other macros");
   if (Error E = writeOutput(Flags.Output, [&](raw_ostream &OS) {
         (Flags.Format == "json" ? writeFeatureListJSON
                                 : writeFeatureList)(J->listing(), All, OS);
@@ -192,10 +206,12 @@ static Expected<ExitStatus> runCheck(CommandLine &Line) {
     return In.takeError();
   Expected<Joined> J = In->Units.empty() && !In->options().Model.empty()
                            ? modelAlone(std::move(In->Model))
-                           : joinSources(*In);
+                           : joinSources(*In, UnitDetail::Errors);
   if (!J)
     return J.takeError();
-  const FeatureCheck Check = checkFeatures(J->Line, J->Code, Explain);
+  if (Error E = checkOutput(*In, *J, Flags.Output))
+    return E;
+  const FeatureCheck Check = checkFeatures(J->Line, J->Base.Code, Explain);
   if (Error E = writeOutput(Flags.Output, [&](raw_ostream &OS) {
         (Flags.Format == "json" ? writeFeatureCheckJSON
                                 : writeFeatureCheck)(J->listing(), Check, OS);
@@ -207,22 +223,50 @@ static Expected<ExitStatus> runCheck(CommandLine &Line) {
 }
 
 static Error checkDestination(const SampleFormat &Format,
-                              const FeatureInputs &In, StringRef Output) {
+                              const FeatureInputs &In, const Joined &J,
+                              StringRef Output) {
+  const ArrayRef<ConfigHeader> Headers = J.Base.Headers;
   if (Format.WriteFolder && Output == "-")
     return llvm::createStringError("the format '" + Format.Name +
                                    "' writes a folder for each configuration; "
                                    "name their parent with -o");
   llvm::StringSet<> Names;
-  for (const ConfigHeader &Header : In.Headers)
+  for (const ConfigHeader &Header : Headers)
     if (StringRef Name = llvm::sys::path::filename(Header.path());
         Format.Name == "header" && !Names.insert(Name).second)
       return llvm::createStringError("two configuration headers are called '" +
                                      Name + "'; name only the one to rewrite");
-  if (Format.UsesFlags && !In.Headers.empty())
+  if (Format.UsesFlags && !Headers.empty())
     printWarning("flags cannot undo what '" +
-                 printable(In.Headers.front().path()) +
+                 printable(Headers.front().path()) +
                  "' defines; --format header rewrites it");
-  return checkOutput(In, Output);
+  return checkOutput(In, J, Output, Format.Name == "presets");
+}
+
+/// Says where the sample will not build as it stands.
+static void printCaveats(const Joined &J, ArrayRef<Product> Products) {
+  std::map<unsigned, std::vector<std::string>> Stopped;
+  for (auto [Index, P] : llvm::enumerate(Products))
+    for (unsigned Error : P.DeniedWishes)
+      Stopped[Error].push_back(sampleName(Index));
+  for (const auto &[Error, Names] : Stopped)
+    printWarning("a source must be left out of " +
+                     (Names.size() == Products.size()
+                          ? "every configuration"
+                          : llvm::join(Names, ", ")) +
+                     ", since it runs into this #error",
+                 printable(placeOf(J.Base.Code.Errors[Error].At)));
+  if (Products.empty())
+    return;
+  const Product &Any = Products.front();
+  for (auto [ID, F, B] :
+       llvm::enumerate(J.Line.Model.Features, J.Line.Bindings))
+    if (B.Is == Binding::Role::Given &&
+        (Any.Selected[ID] != F.IsUsuallySelected ||
+         (Any.Selected[ID] && B.UsualNumber && Any.Values[ID] != F.UsualValue)))
+      printWarning("to avoid an #error, the sample takes " +
+                   printable(B.Macro) +
+                   " to be other than the compiler and the flags have it");
 }
 
 static void printSummary(const Joined &J, const Sample &Chosen,
@@ -231,7 +275,8 @@ static void printSummary(const Joined &J, const Sample &Chosen,
   if (Strength)
     Summary += ", with all " + std::to_string(Strength) + "-wise interactions";
   size_t Compiled = 0, Uncertain = 0;
-  for (auto [Arm, Product] : llvm::zip_equal(J.Arms, Chosen.ProductOfGoal)) {
+  for (auto [Arm, Product] :
+       llvm::zip_equal(J.Base.Arms, Chosen.ProductOfGoal)) {
     const bool IsOpaque =
         Product && llvm::any_of(atomsOf(Arm.Presence), [](const Atom &A) {
           return A.Is == Atom::Kind::Opaque;
@@ -245,12 +290,12 @@ static void printSummary(const Joined &J, const Sample &Chosen,
                                " this arm",
                 printable(placeOf(Arm.At)));
   }
-  if (!J.Code.Files.empty())
+  if (!J.Base.Code.Files.empty())
     Summary += ", for " + std::to_string(Compiled) + " of " +
-               counted(J.Arms.size(), "arm");
+               counted(J.Base.Arms.size(), "arm");
   if (Uncertain)
     Summary += "; an opaque condition bears on " + std::to_string(Uncertain);
-  if (!ListsArms && (Uncertain || Compiled < J.Arms.size()))
+  if (!ListsArms && (Uncertain || Compiled < J.Base.Arms.size()))
     Summary += "; --explain says which";
   printNote(Summary);
 }
@@ -289,15 +334,16 @@ static Expected<ExitStatus> runSample(CommandLine &Line) {
   Expected<FeatureInputs> In = Features.read(Results.settings());
   if (!In)
     return In.takeError();
-  if (Error E = checkDestination(*Format, *In, Output))
-    return E;
   if (!Strength && In->Units.empty() && Missed.empty())
     Strength = 2;
 
-  Expected<Joined> J = Missed.empty() ? joinSources(*In, compilerSettings(*In))
-                                      : joinResults(*In, Missed);
+  Expected<Joined> J = Missed.empty()
+                           ? joinSources(*In, UnitDetail::ErrorsAndMacros)
+                           : join(*In, readMeasured(*In, Missed));
   if (!J)
     return J.takeError();
+  if (Error E = checkDestination(*Format, *In, *J, Output))
+    return E;
   const ProductLine &Products = J->Line;
   if (std::optional<Causes> Void = findContradiction(Products.Rules)) {
     printError("no product is valid, because of:");
@@ -309,11 +355,15 @@ static Expected<ExitStatus> runSample(CommandLine &Line) {
                      {.Factors = Products.Factors,
                       .Strength = Strength,
                       .Goals = Products.Arms,
+                      .Wishes = Products.Avoided,
                       .Seed = Seed});
   if (!Chosen)
     return Chosen.takeError();
 
-  const WrittenSample Written{Products, Chosen->Products, In->Headers};
+  const WrittenSample Written{Products, Chosen->Products, J->Base.Headers};
+  if (Format->Check)
+    if (Error E = Format->Check(Written))
+      return E;
   Outputs Files;
   if (Error E = Format->WriteFile
                     ? Files.addFile(Output,
@@ -326,6 +376,7 @@ static Expected<ExitStatus> runSample(CommandLine &Line) {
     return E;
   if (Error E = Files.commit())
     return E;
+  printCaveats(*J, Chosen->Products);
   printSummary(*J, *Chosen, Strength, Explain);
   return Success;
 }
@@ -343,7 +394,7 @@ constexpr Command Subcommands[] = {
     {"sample", "Choose a few configurations that stand for all", Usage,
      "Chooses valid configurations that together compile every #if arm of the "
      "sources, or the arms that the measured builds missed, or that cover all "
-     "interactions of T features. None runs into an #error.",
+     "interactions of T features. They avoid the #error directives.",
      runSample},
 };
 

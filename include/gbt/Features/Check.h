@@ -23,6 +23,14 @@ struct ArmFinding {
   Causes Because;
 };
 
+struct OpaqueCondition {
+  /// The first directive that has it.
+  SourceLine At;
+  std::string Text;
+
+  auto operator<=>(const OpaqueCondition &) const = default;
+};
+
 struct FeatureCheck {
   /// If no product is valid. Then there are no other findings.
   std::optional<Causes> Void;
@@ -31,6 +39,8 @@ struct FeatureCheck {
   /// Arms that all valid products compile, and that none does. Those inside a
   /// dead arm are left out, and so is an arm that is dead by its own #error.
   std::vector<ArmFinding> AlwaysCompiled, NeverCompiled;
+  /// These may come out either way, and so hide findings. Ordered by place.
+  std::vector<OpaqueCondition> Opaque;
 };
 
 /// \p Line must have been made for the variantArms() of \p Code. Core features,

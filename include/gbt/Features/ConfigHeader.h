@@ -2,56 +2,54 @@
 //
 // A configuration header, as far as it sets macros. A sample is written as a
 // copy of it in which only the lines of the differing macros have changed, so
-// that its guard, includes, checks and line numbers stay.
+// that its guard, includes and checks stay.
+//
+//   #define A            a setting
+//   // #define B 4       a setting that is off, and suggests a value
+//   #ifdef A
+//   #define C            no setting: it is part of the conditions, and stays
+//   #endif
 
 #ifndef GBT_FEATURES_CONFIGHEADER_H
 #define GBT_FEATURES_CONFIGHEADER_H
 
-#include "gbt/Support/LLVM.h"
-#include <map>
-#include <string>
-#include <vector>
+#include "gbt/Conditions/Family.h"
+#include "gbt/Features/MacroSettings.h"
+#include "gbt/Model/Source.h"
 
 namespace gbt {
 
-struct MacroSetting {
-  bool IsDefined = false;
-  /// What it is defined as; or what a line that is commented out suggests.
-  std::string Text;
-
-  bool operator==(const MacroSetting &) const = default;
-};
-
-using MacroSettings = std::map<std::string, MacroSetting, std::less<>>;
-
 class ConfigHeader {
 public:
-  ConfigHeader(std::string Path, StringRef Text);
-  static Expected<ConfigHeader> read(StringRef Path);
+  /// \p Arms are those that a scan has found in \p File.
+  ConfigHeader(std::string Path, const LexedFile &File,
+               ArrayRef<FamilyArm> Arms);
 
   StringRef path() const { return Path; }
   const MacroSettings &settings() const { return Settings; }
+  /// Whether a line of it can be rewritten to set \p Macro.
+  bool hasLineFor(StringRef Macro) const;
 
-  /// Writes the header with those of \p Wanted that it sets, and with new lines
-  /// at its top for \p Added.
+  /// Writes the header with those of \p Wanted that it has lines for, and with
+  /// new lines at its top for \p Added.
   void write(const MacroSettings &Wanted, const MacroSettings &Added,
              raw_ostream &OS) const;
 
 private:
-  /// One line, with those that backslashes join to it.
+  /// A #define or an #undef, if only in a comment.
   struct Line {
-    std::string Text;
-    /// If the line defines or undefines one, if only in a comment.
     std::string Macro;
     bool IsLive = false;
-    /// Where the directive lies in Text, with the comment that disables it.
+    /// Where it lies in Text, with the comment that disables it.
     size_t Begin = 0, End = 0;
   };
 
-  void readDirective(Line &L);
+  void readComment(StringRef Comment, bool IsConditional);
 
-  std::string Path;
-  bool HasByteOrderMark;
+  std::string Path, Text;
+  /// Where new lines go: at the start, or behind that of the include guard.
+  size_t Top = 0;
+  /// In order. None is under a condition, but for a default's own.
   std::vector<Line> Lines;
   MacroSettings Settings;
 };

@@ -58,14 +58,26 @@ struct Group {
 };
 
 struct Constraint {
+  enum class Origin {
+    Model,
+    /// How gbt maps a feature to the values of its macro.
+    Mapping,
+    /// That no build sets a macro which the sources define.
+    Guess,
+    Error,
+  };
+
   Formula Holds;
   SourceLine At;
   /// For the user, in the words of the model where it has any.
   std::string Text;
+  Origin From = Origin::Model;
 };
 
 struct FeatureModel {
   std::string Path;
+  /// The files that it imports or sources.
+  std::vector<std::string> Parts;
   /// Parents come before their children.
   std::vector<Feature> Features;
   /// Every product selects it. DIMACS and Kconfig have none.

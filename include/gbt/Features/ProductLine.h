@@ -7,11 +7,13 @@
 //   model:  TLS => Crypto          rules:  TLS => Crypto
 //   code:   #if LEVEL > 3                  !(LEVEL reaches 4)
 //           #error
+//
+// If only some units reach the #error, its rule says that those are not built.
 
 #ifndef GBT_FEATURES_PRODUCTLINE_H
 #define GBT_FEATURES_PRODUCTLINE_H
 
-#include "gbt/Features/ConfigHeader.h"
+#include "gbt/Features/CodeBase.h"
 #include "gbt/Features/Options.h"
 #include "gbt/Features/Sample.h"
 
@@ -20,7 +22,7 @@ namespace gbt {
 /// How a feature shows in the code.
 struct Binding {
   enum class Role {
-    /// Not at all: it is auxiliary, or abstract and never tested.
+    /// Not at all: it is auxiliary, or the code has no use for its macro.
     None,
     /// As a macro that a configuration sets.
     Settable,
@@ -38,11 +40,9 @@ struct Binding {
   bool IsValueTested = false;
   /// As the compiler, the flags or the configuration header have it.
   MacroSetting Usual;
-};
-
-struct ConditionalCode {
-  SourceLine At;
-  Condition Presence;
+  /// What that comes to in an #if, and the macros that it takes it from.
+  std::optional<int64_t> UsualNumber;
+  MacroSettings UsualInputs;
 };
 
 struct ProductLine {
@@ -54,8 +54,11 @@ struct ProductLine {
   std::vector<Binding> Bindings;
   /// Those of the model, and then those of the code.
   std::vector<Constraint> Rules;
-  /// Parallel to the arms that it was made for.
-  std::vector<Formula> Arms;
+  /// Parallel to CodeBase::Arms: when a unit that is built compiles the arm,
+  /// and when any unit reaches it.
+  std::vector<Formula> Arms, Reached;
+  /// Parallel to the errors of the code: that no source runs into it.
+  std::vector<Wish> Avoided;
   /// What a configuration decides: the declared features, and each test of the
   /// code on another settable macro or on a value.
   std::vector<Formula> Factors;
@@ -64,25 +67,8 @@ struct ProductLine {
   MacroSettings settingsOf(const Product &P) const;
 };
 
-/// It is an error if two features map to one macro.
-Expected<ProductLine> makeProductLine(FeatureModel Model, const Family &Code,
-                                      ArrayRef<ConditionalCode> Arms,
-                                      const FeatureOptions &Options,
-                                      const MacroSettings &Usual = {});
-
-/// The arms of \p Code that count for the metric `variant`, in source order.
-std::vector<ConditionalCode> variantArms(const Family &Code);
-
-/// Where the model and the code do not know of each other.
-struct Mismatches {
-  /// Concrete features whose macro stands nowhere in the files of the code.
-  std::vector<FeatureID> Unused;
-  /// Macros that the code tests and that look like features the model lacks.
-  std::vector<std::string> Undeclared;
-};
-
-Mismatches findMismatches(const ProductLine &Line, const Family &Code,
-                          const FeatureOptions &Options);
+Expected<ProductLine> makeProductLine(FeatureModel Model, const CodeBase &Base,
+                                      const FeatureOptions &Options);
 
 } // namespace gbt
 

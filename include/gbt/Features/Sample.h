@@ -11,13 +11,23 @@
 
 namespace gbt {
 
-/// Both are indexed by FeatureID. Only a selected feature's value counts.
 struct Product {
+  /// Both are indexed by FeatureID. Only a selected feature's value counts.
   llvm::BitVector Selected;
   std::vector<int64_t> Values;
+  /// Indices into SampleRequest::Wishes.
+  std::vector<unsigned> DeniedWishes;
 };
 
 constexpr unsigned MaxStrength = 6;
+
+/// What products are to satisfy, unless the rules, the fixed features or
+/// earlier wishes prevent it.
+struct Wish {
+  Formula Holds;
+  /// It does not give way to a goal either.
+  bool IsFirm = false;
+};
 
 struct SampleRequest {
   /// Each valid way for any Strength of the Factors to hold or fail is to occur
@@ -26,6 +36,7 @@ struct SampleRequest {
   unsigned Strength = 0;
   /// Each that a valid product satisfies is to hold in some product.
   std::vector<Formula> Goals;
+  std::vector<Wish> Wishes;
   uint64_t Seed = 0;
 };
 

@@ -2,11 +2,12 @@
 //
 // Writes a sample in the forms that builds take. Products are named sample-1,
 // sample-2 and so on. Macro names are identifiers and values are quoted, so no
-// name from a model can become anything but text.
+// name or value from a model or a header can become anything but text.
 
 #ifndef GBT_FEATURES_SAMPLEFORMATS_H
 #define GBT_FEATURES_SAMPLEFORMATS_H
 
+#include "gbt/Features/ConfigHeader.h"
 #include "gbt/Features/ProductLine.h"
 #include "gbt/Support/Outputs.h"
 
@@ -28,11 +29,16 @@ struct SampleFormat {
   void (*WriteFolder)(const WrittenSample &, FileSink);
   /// It sets macros with -D, which a configuration header overrides.
   bool UsesFlags = false;
+  /// If it cannot hold every sample.
+  Error (*Check)(const WrittenSample &) = nullptr;
 };
 
 ArrayRef<SampleFormat> sampleFormats();
 
 std::string sampleName(size_t Product);
+
+/// Whether \p Text holds the presets of a sample, and no others.
+bool areSamplePresets(StringRef Text);
 
 } // namespace gbt
 

@@ -6,14 +6,18 @@
 #define GBT_REPORT_FEATURELISTING_H
 
 #include "gbt/Features/Check.h"
+#include "gbt/Features/Mapping.h"
 
 namespace gbt {
 
 struct FeatureListing {
   const ProductLine &Line;
   const Family &Code;
+  const Mentions &Text;
   const Mismatches &Unmatched;
 };
+
+bool testsFeatures(const FeatureListing &L);
 
 /// The macros that the code tests: those that a configuration sets, or with
 /// \p ListsAll the others too.
