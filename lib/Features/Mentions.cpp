@@ -51,9 +51,12 @@ void Mentions::add(StringRef Path, const LexedFile &File, bool IsConfigHeader) {
   for (const Directive &D : File.Directives) {
     if (std::optional<MacroDirective> M = readMacroDirective(Path, File, D))
       Directives[M->Name].push_back(*M);
-    else if (D.End > D.Begin + 4 && File.spelling(D.Begin + 1) == "include" &&
-             File.spelling(D.Begin + 2) == "<")
+    if (D.End < D.Begin + 3 || File.spelling(D.Begin + 1) != "include")
+      continue;
+    if (const StringRef First = File.spelling(D.Begin + 2); First == "<")
       AngledHeaders.emplace(StringRef(textOf(File, D, 3)).split('>').first);
+    else if (isIdentifier(First))
+      IncludedMacros.insert(First);
   }
 }
 

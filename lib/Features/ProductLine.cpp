@@ -107,7 +107,9 @@ Error Joiner::readGlobs() {
 bool Joiner::isSettable(StringRef Macro, const FamilyMacro &Known) const {
   if (!Globs.empty() || !Line.Declared.empty())
     return llvm::any_of(Globs, [&](const auto &G) { return G.match(Macro); });
+  // Setting a header's name would lead past the directives that are known.
   return Macro.starts_with(Prefix) &&
+         !Base.Text.IncludedMacros.contains(Macro) &&
          (HasHeader ? Known.Setting.has_value()
                     : Known.Is == FamilyMacro::Kind::Feature);
 }

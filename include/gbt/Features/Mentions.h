@@ -33,6 +33,8 @@ struct Mentions {
   llvm::StringMap<std::vector<MacroDirective>> Directives;
   /// What includes name between angle brackets.
   std::set<std::string> AngledHeaders;
+  /// Those of `#include MACRO`.
+  llvm::StringSet<> IncludedMacros;
 
   void add(StringRef Path, const LexedFile &File, bool IsConfigHeader);
   ArrayRef<MacroDirective> directivesFor(StringRef Macro) const;
