@@ -78,24 +78,32 @@ using IdSet = llvm::SmallDenseSet<uint64_t, 16>;
 
 /// The Or \p Clause, where the conditions in \p Known hold.
 static Condition shorten(const Condition &Clause, const IdSet &Known) {
-  auto IsKnown = [&](const Condition &C) { return Known.contains(C.id()); };
-  SmallVector<Condition, 4> Options = Clause.operands();
-  const size_t Before = Options.size();
-  if (llvm::any_of(Options, IsKnown))
-    return {};
-  llvm::erase_if(Options, [&](const Condition &C) { return IsKnown(!C); });
-  return Options.size() == Before ? Clause : Condition::anyOf(Options);
+  const Condition Denial = !Clause;
+  bool IsShorter = false;
+  for (const Condition &Denied : Denial.conjuncts()) {
+    // The complement of a formula has the other of two adjacent ids.
+    if (Known.contains(Denied.id() ^ 1))
+      return {};
+    IsShorter |= Known.contains(Denied.id());
+  }
+  if (!IsShorter)
+    return Clause;
+  SmallVector<Condition> Rest;
+  for (const Condition &Denied : Denial.conjuncts())
+    if (!Known.contains(Denied.id()))
+      Rest.push_back(Denied);
+  return !Condition::allOf(Rest);
 }
 
 Condition Condition::allOf(ArrayRef<Condition> Operands) {
   std::vector<Condition> Flat;
   IdSet Known;
   for (const Condition &Operand : Operands) {
-    for (Condition &C : Operand.conjuncts()) {
+    for (const Condition &C : Operand.conjuncts()) {
       if (C.isFalse() || Known.contains((!C).id()))
         return constant(false);
       if (Known.insert(C.id()).second)
-        Flat.push_back(std::move(C));
+        Flat.push_back(C);
     }
   }
   if (Flat.size() <= 1)
@@ -110,6 +118,9 @@ Condition Condition::allOf(ArrayRef<Condition> Operands) {
     Condition Shorter = shorten(C, Known);
     HasChanged |= Shorter != C;
     C = std::move(Shorter);
+    // So the arms of a chain of #elif come apart in one round.
+    if (C.kind() == Kind::Literal)
+      Known.insert(C.id());
   }
   if (HasChanged)
     return allOf(Flat);
@@ -152,10 +163,10 @@ SmallVector<Condition, 4> Condition::operands() const {
   return Result;
 }
 
-SmallVector<Condition, 4> Condition::conjuncts() const {
-  if (isTrue() || kind() == Kind::And)
-    return operands();
-  return {*this};
+ArrayRef<Condition> Condition::conjuncts() const & {
+  if (kind() == Kind::And)
+    return Root->Conjuncts;
+  return {this, isTrue() ? size_t(0) : 1};
 }
 
 uint64_t Condition::id() const {
@@ -214,12 +225,15 @@ std::string Condition::str() const {
 
 static void collectAtoms(const Condition &C, IdSet &Seen,
                          std::vector<Atom> &Atoms) {
-  if (!Seen.insert(std::min(C.id(), (!C).id())).second)
+  if (C.isNegated())
+    return collectAtoms(!C, Seen, Atoms);
+  if (!Seen.insert(C.id()).second)
     return;
   if (C.kind() == Condition::Kind::Literal)
     Atoms.push_back(C.atom());
-  for (const Condition &Operand : C.operands())
-    collectAtoms(Operand, Seen, Atoms);
+  else
+    for (const Condition &Operand : C.conjuncts())
+      collectAtoms(Operand, Seen, Atoms);
 }
 
 std::vector<Atom> atomsOf(ArrayRef<Condition> Conditions) {
@@ -242,13 +256,16 @@ struct Substitution {
       return !(*this)(!C);
     if (auto Known = Done.find(C.id()); Known != Done.end())
       return Known->second;
-    Condition Result = C.kind() == Condition::Kind::Literal
-                           ? Replace(C.atom()).value_or(C)
-                           : Condition::allOf(llvm::to_vector(llvm::map_range(
-                                 C.operands(), [&](const Condition &Operand) {
-                                   return (*this)(Operand);
-                                 })));
-    return Done[C.id()] = Result;
+    if (C.kind() == Condition::Kind::Literal)
+      return Done[C.id()] = Replace(C.atom()).value_or(C);
+    SmallVector<Condition, 4> Operands = C.operands();
+    bool HasChanged = false;
+    for (Condition &Operand : Operands) {
+      Condition New = (*this)(Operand);
+      HasChanged |= New != Operand;
+      Operand = std::move(New);
+    }
+    return Done[C.id()] = HasChanged ? Condition::allOf(Operands) : C;
   }
 };
 } // namespace
@@ -257,6 +274,14 @@ Condition
 substitute(const Condition &C,
            llvm::function_ref<std::optional<Condition>(const Atom &)> Replace) {
   return Substitution{Replace}(C);
+}
+
+void substituteAll(
+    ArrayRef<Condition *> Conditions,
+    llvm::function_ref<std::optional<Condition>(const Atom &)> Replace) {
+  Substitution Substitute{Replace};
+  for (Condition *C : Conditions)
+    *C = Substitute(*C);
 }
 
 bool evaluate(const Condition &C,

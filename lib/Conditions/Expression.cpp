@@ -3,10 +3,16 @@
 // Macros are expanded as text, and the result is parsed. A macro with several
 // cases becomes one piece with several values, if each of them binds like a
 // single token. Otherwise the whole expression is evaluated for each case.
+//
+// Pasting needs the spelling of a value, which a feature does not have. But
+// Linux's IS_ENABLED and its kin only tell `1` from all else: they paste the
+// value onto a prefix that makes a *placeholder* of `1`, a macro with a comma.
+// Such a call is evaluated for the feature undefined, 1, and anything else.
 
 #include "gbt/Conditions/Expression.h"
 #include "Value.h"
 #include "gbt/Conditions/Simplify.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/StringSaver.h"
@@ -34,6 +40,8 @@ struct Piece {
   StringRef Spelling;
   Kind Is = Kind::Token;
   Value Holds;
+  /// The macro whose value it holds, if any.
+  StringRef Origin;
 };
 using Pieces = std::vector<Piece>;
 
@@ -72,7 +80,10 @@ private:
   Piece takeNext(Pieces &Pending);
   Piece readDefined(Pieces &Pending);
   std::vector<Pieces> readArguments(Pieces &Pending, size_t MaxArguments);
-  Piece readOpaqueCall(StringRef Name, Pieces &Pending);
+  Piece readWholeCall(StringRef Name, Pieces &Pending, bool IsExpandable);
+  Value evaluateCall(const Pieces &Call);
+  SmallVector<MacroHistory::Case> spelledCasesOf(StringRef Name);
+  bool isPlaceholderPrefix(StringRef Prefix);
   Piece joinCases(StringRef Name, ArrayRef<MacroHistory::Case> Cases);
   void replace(StringRef Name, const MacroText &Macro, Pieces &Pending);
   void paste(Piece &Left, const Piece &Right);
@@ -84,15 +95,21 @@ private:
   llvm::StringMap<SmallVector<MacroHistory::Case, 2>> KnownCases;
   /// The cases that the attempt at hand assumes.
   llvm::StringMap<MacroHistory::Case> Assumed;
-  /// The macros whose calls stay opaque.
-  SmallVector<StringRef> Unexpandable;
+  /// The macros that paste values, and whose calls are evaluated by themselves.
+  SmallVector<StringRef> Pasting;
+  bool IsInCall = false;
+  /// The macros whose assumed case is one of spelledCasesOf.
+  SmallVector<StringRef> Spelled;
   /// The macros that are being expanded, the outermost first.
   SmallVector<StringRef> Active;
 
   /// The attempt has failed. It may succeed once it assumes a case of the macro
-  /// NeedsCase, or leaves CannotExpand alone.
+  /// NeedsCase, or knows that the macro Pastes does.
   bool HasFailed = false;
-  StringRef NeedsCase, CannotExpand;
+  StringRef NeedsCase, Pastes;
+  /// The macro that was to be pasted onto the prefix of a placeholder.
+  StringRef NeedsSpelling;
+  const MacroText One{.Body = {"1"}};
 
   /// How many more pieces all the attempts may handle.
   int64_t Budget = 20'000;
@@ -176,12 +193,12 @@ Value Parser::unary() {
   return valueOfLiteral(Spelling);
 }
 
-static Piece evaluated(Value V) {
-  return {"", Piece::Kind::Evaluated, std::move(V)};
+static Piece evaluated(Value V, StringRef Origin = "") {
+  return {"", Piece::Kind::Evaluated, std::move(V), Origin};
 }
 
-static Piece evaluated(Operand O) {
-  return evaluated(Value{{Condition(), std::move(O)}});
+static Piece evaluated(Operand O, StringRef Origin = "") {
+  return evaluated(Value{{Condition(), std::move(O)}}, Origin);
 }
 
 static bool isParenthesisNext(const Pieces &Pending) {
@@ -199,7 +216,9 @@ SmallVector<MacroHistory::Case, 2> Evaluator::casesOf(StringRef Name) {
     Known->second = Macros.casesOf(Name, Context);
     if (Known->second.size() > 1)
       llvm::erase_if(Known->second, [&](const MacroHistory::Case &Case) {
-        return !mayHold(Context && Case.When);
+        const Condition Both = Context && Case.When;
+        Macros.Effort += effortOfSolving(Both);
+        return !mayHold(Both);
       });
     // No case is left only where the context cannot hold, and any will do.
     if (Known->second.empty())
@@ -227,7 +246,8 @@ Piece Evaluator::readDefined(Pieces &Pending) {
     HasFailed |= takeNext(Pending).Spelling != ")";
   }
   HasFailed |= !isIdentifier(Name);
-  return evaluated(valueOf(Macros.isDefined(Name, Context)));
+  return evaluated(
+      valueOf(Macros.isDefined(Name, Context, Condition::defined(Name))));
 }
 
 /// Once there are \p MaxArguments, the last one takes the commas too.
@@ -246,17 +266,6 @@ std::vector<Pieces> Evaluator::readArguments(Pieces &Pending,
       Arguments.back().push_back(std::move(Next));
   }
   return Arguments;
-}
-
-Piece Evaluator::readOpaqueCall(StringRef Name, Pieces &Pending) {
-  SmallVector<StringRef> Call = {Name, "("};
-  const std::vector<Pieces> Arguments = readArguments(Pending, 1);
-  for (const Piece &P : Arguments.front()) {
-    HasFailed |= P.Is == Piece::Kind::Evaluated;
-    Call.push_back(P.Spelling);
-  }
-  Call.push_back(")");
-  return evaluated(Operand{Operand::Kind::Opaque, joinTokens(Call)});
 }
 
 /// Whether no operator next to \p Expansion can tear it apart.
@@ -286,15 +295,114 @@ Piece Evaluator::joinCases(StringRef Name, ArrayRef<MacroHistory::Case> Cases) {
     }
     addAlternatives(Joined, Case.When, V);
   }
-  return evaluated(std::move(Joined));
+  return evaluated(std::move(Joined), Name);
+}
+
+/// The cases of \p Name, in which it is untouched only if it is defined and not
+/// 1.
+SmallVector<MacroHistory::Case> Evaluator::spelledCasesOf(StringRef Name) {
+  const Condition IsDefined = Condition::defined(Name),
+                  IsOne = Condition::compare(Name, Comparison::Equal, 1);
+  SmallVector<MacroHistory::Case> Cases;
+  for (const MacroHistory::Case &C : casesOf(Name)) {
+    if (C.IsUntouched)
+      Cases.append({{C.When && IsOne, /*IsUntouched=*/false, &One},
+                    {C.When && !IsDefined},
+                    {C.When && IsDefined && !IsOne, /*IsUntouched=*/true}});
+    else
+      Cases.push_back(C);
+  }
+  return Cases;
+}
+
+Value Evaluator::evaluateCall(const Pieces &Call) {
+  NeedsSpelling = "";
+  const Pieces Expansion = expand(Call);
+  if (!std::exchange(HasFailed, false))
+    return bindsTightly(Expansion) ? Parser(Expansion).parse() : Value();
+  const StringRef Name = NeedsSpelling;
+  if (Name.empty() || llvm::is_contained(Spelled, Name))
+    return {};
+  llvm::SaveAndRestore OuterCases(Assumed);
+  llvm::SaveAndRestore OuterNames(Spelled);
+  Spelled.push_back(Name);
+  Value Joined;
+  for (const MacroHistory::Case &Case : spelledCasesOf(Name)) {
+    Assumed[Name] = Case;
+    const Value V = evaluateCall(Call);
+    if (V.empty())
+      return {};
+    addAlternatives(Joined, Case.When, V);
+  }
+  return Joined;
+}
+
+Piece Evaluator::readWholeCall(StringRef Name, Pieces &Pending,
+                               bool IsExpandable) {
+  Pieces Call = {{Name}, {"("}};
+  llvm::append_range(Call, readArguments(Pending, 1).front());
+  Call.push_back({")"});
+  if (IsExpandable && !HasFailed) {
+    llvm::SaveAndRestore InCall(IsInCall, true);
+    if (Value V = evaluateCall(Call); !V.empty())
+      return evaluated(std::move(V));
+  }
+  SmallVector<StringRef> Text;
+  for (const Piece &P : Call) {
+    HasFailed |= P.Is == Piece::Kind::Evaluated;
+    Text.push_back(P.Spelling);
+  }
+  return evaluated(Operand{Operand::Kind::Opaque, joinTokens(Text)});
+}
+
+bool Evaluator::isPlaceholderPrefix(StringRef Prefix) {
+  auto HasComma = [&](StringRef Number) {
+    return llvm::any_of(
+        casesOf((Prefix + Number).str()), [](const MacroHistory::Case &C) {
+          return C.Definition && llvm::is_contained(C.Definition->Body, ",");
+        });
+  };
+  return HasComma("1") && !HasComma("0") && !HasComma("2");
 }
 
 void Evaluator::paste(Piece &Left, const Piece &Right) {
-  if (Left.Is == Piece::Kind::Evaluated || Right.Is == Piece::Kind::Evaluated) {
-    HasFailed = true;
-    CannotExpand = Active.front();
+  const bool IsLeftSpelled = Left.Is != Piece::Kind::Evaluated,
+             IsRightSpelled = Right.Is != Piece::Kind::Evaluated;
+  if (IsLeftSpelled && IsRightSpelled) {
+    Left = {llvm::StringSaver(Arena).save(Left.Spelling + Right.Spelling)};
+    return;
   }
-  Left = {llvm::StringSaver(Arena).save(Left.Spelling + Right.Spelling)};
+  const StringRef Origin = IsLeftSpelled ? Right.Origin : Left.Origin;
+  if (IsInCall &&
+      (IsLeftSpelled ? isPlaceholderPrefix(Left.Spelling) : IsRightSpelled)) {
+    // It is no placeholder. It has no value either, so it had better vanish.
+    if (llvm::is_contained(Spelled, Origin)) {
+      Left = evaluated(Value(), Origin);
+      return;
+    }
+    if (IsLeftSpelled)
+      NeedsSpelling = Origin;
+  }
+  HasFailed = true;
+  const auto *Outermost = llvm::find_if(Active, [&](StringRef Name) {
+    const MacroText *Macro = casesOf(Name).front().Definition;
+    return Macro && Macro->IsFunctionLike;
+  });
+  if (Outermost != Active.end())
+    Pastes = *Outermost;
+}
+
+/// Whether the token \p At of \p Body is an operand of `##`.
+static bool isPasted(Spellings Body, size_t At) {
+  return (At > 0 && Body[At - 1] == "##") ||
+         (At + 1 < Body.size() && Body[At + 1] == "##");
+}
+
+/// An argument that is only pasted or dropped names no macro.
+static bool isExpanded(Spellings Body, StringRef Parameter) {
+  return llvm::any_of(llvm::seq(Body.size()), [&](size_t At) {
+    return Body[At] == Parameter && !isPasted(Body, At);
+  });
 }
 
 void Evaluator::replace(StringRef Name, const MacroText &Macro,
@@ -306,8 +414,9 @@ void Evaluator::replace(StringRef Name, const MacroText &Macro,
     if (Macro.IsVariadic && Written.size() + 1 == NumParameters)
       Written.emplace_back();
     HasFailed |= Written.size() != std::max<size_t>(NumParameters, 1);
-    for (const Pieces &Argument : Written)
-      Expanded.push_back(expand(Argument));
+    for (auto [Argument, Parameter] : llvm::zip(Written, Macro.Parameters))
+      Expanded.push_back(isExpanded(Macro.Body, Parameter) ? expand(Argument)
+                                                           : Pieces());
   }
   Active.push_back(Name);
 
@@ -319,14 +428,12 @@ void Evaluator::replace(StringRef Name, const MacroText &Macro,
     if (Body[At] == "##")
       continue;
     const bool IsPastedOn = At > 0 && Body[At - 1] == "##";
-    const bool IsRaw =
-        IsPastedOn || (At + 1 < Body.size() && Body[At + 1] == "##");
     const size_t Parameter =
         llvm::find(Macro.Parameters, Body[At]) - Macro.Parameters.begin();
     const Piece Token{Body[At]};
     ArrayRef<Piece> Insert = Token;
     if (Parameter < NumParameters)
-      Insert = (IsRaw ? Written : Expanded)[Parameter];
+      Insert = (isPasted(Body, At) ? Written : Expanded)[Parameter];
     if (!IsPastedOn)
       Operand = Result.size();
     if (Result.size() > Operand && !Insert.empty()) {
@@ -363,13 +470,19 @@ Pieces Evaluator::expand(Pieces Input) {
     const MacroText *Macro = Cases.front().Definition;
     const bool IsCall = isParenthesisNext(Pending);
     const bool IsUntouched = Cases.size() == 1 && Cases.front().IsUntouched;
+    const bool IsUnknown = Cases.size() == 1 && Macro && Macro->IsUnknown;
     if (llvm::is_contained(Active, Name)) {
       Output.push_back({Name, Piece::Kind::Final});
-    } else if (IsCall &&
-               (IsUntouched || llvm::is_contained(Unexpandable, Name))) {
-      Output.push_back(readOpaqueCall(Name, Pending));
+    } else if (IsCall && (IsUntouched || IsUnknown)) {
+      Output.push_back(readWholeCall(Name, Pending, /*IsExpandable=*/false));
+    } else if (IsCall && !IsInCall && Cases.size() == 1 &&
+               llvm::is_contained(Pasting, Name)) {
+      Output.push_back(readWholeCall(Name, Pending, /*IsExpandable=*/true));
     } else if (IsUntouched) {
-      Output.push_back(evaluated(Operand{Operand::Kind::Macro, Name.str()}));
+      Output.push_back(
+          evaluated(Operand{Operand::Kind::Macro, Name.str()}, Name));
+    } else if (IsUnknown) {
+      Output.push_back(evaluated(Operand{Operand::Kind::Opaque, Name.str()}));
     } else if (Cases.size() > 1 && IsCall) {
       HasFailed = true;
       NeedsCase = Name;
@@ -387,7 +500,7 @@ Pieces Evaluator::expand(Pieces Input) {
 
 Condition Evaluator::evaluate() {
   HasFailed = false;
-  NeedsCase = CannotExpand = "";
+  NeedsCase = Pastes = "";
   Pieces Input;
   for (StringRef Token : Tokens)
     Input.push_back({Token});
@@ -395,9 +508,8 @@ Condition Evaluator::evaluate() {
   if (Value V = HasFailed ? Value() : Parser(Expansion).parse(); !V.empty())
     return isNonzero(V);
 
-  if (!CannotExpand.empty() &&
-      !llvm::is_contained(Unexpandable, CannotExpand)) {
-    Unexpandable.push_back(CannotExpand);
+  if (!Pastes.empty() && !llvm::is_contained(Pasting, Pastes)) {
+    Pasting.push_back(Pastes);
     return evaluate();
   }
   if (NeedsCase.empty() || Budget <= 0)

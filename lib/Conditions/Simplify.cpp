@@ -49,6 +49,7 @@ private:
   uint32_t Round = 0;
   /// In visits of nodes; about a millisecond.
   int64_t Budget = 200'000;
+  static constexpr int64_t CostOfAdding = 10;
 };
 
 } // namespace
@@ -59,8 +60,12 @@ Search::Edge Search::add(const Condition &C) {
   if (auto Known = NodeById.find(C.id()); Known != NodeById.end())
     return Known->second * 2;
   Node New{C};
-  for (const Condition &Operand : C.operands())
+  for (const Condition &Operand : C.operands()) {
+    Budget -= CostOfAdding;
+    if (isExhausted())
+      return 0;
     New.Conjuncts.push_back(add(Operand));
+  }
   if (C.isTrue()) {
     New.Value = True;
   } else if (New.Conjuncts.empty() && C.atom().Is != Atom::Kind::Opaque) {
@@ -148,7 +153,7 @@ bool Search::mayHoldTogether(ArrayRef<Condition> Conditions) {
   for (const Condition &C : llvm::reverse(Conditions))
     for (const Condition &Conjunct : C.conjuncts())
       Goals.push_back(add(Conjunct));
-  return extend(Goals);
+  return isExhausted() || extend(Goals);
 }
 
 bool mayHold(const Condition &C) { return Search().mayHoldTogether(C); }
@@ -242,7 +247,9 @@ static bool isPlain(const Condition &C) {
 }
 
 Condition simplify(const Condition &C, const Condition &Given) {
-  if (Given.isTrue() && isPlain(C))
+  // The budget would run out before such a formula had become readable.
+  constexpr uint32_t Hopeless = 100'000;
+  if (C.size() > Hopeless || (Given.isTrue() && isPlain(C)))
     return C;
   Simplifier Simplify(Given);
   Condition Result = Simplify(C);

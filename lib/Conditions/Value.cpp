@@ -78,8 +78,10 @@ compareMacro(const Operand &Left, Comparison How, const Operand &Right) {
       (Right.IsUnsigned && (Right.Number < 0 || Left.Number)) ||
       llvm::SubOverflow(Right.Number, Left.Number, Bound))
     return std::nullopt;
-  return Condition::compare(Left.Text, How, Bound,
-                            Left.Number ? StringRef() : Right.Text);
+  Condition C = Condition::compare(Left.Text, How, Bound,
+                                   Left.Number ? StringRef() : Right.Text);
+  // Who asks for more than a signed value can be has an unsigned one in mind.
+  return C.size() ? std::optional(C) : std::nullopt;
 }
 
 static Condition isNonzero(const Operand &O) {
@@ -193,8 +195,11 @@ static Value forEachPair(const Value &Left, const Value &Right,
                          Combiner Combine) {
   Value Result;
   for (const Alternative &A : Left) {
+    Value WithA;
     for (const Alternative &B : Right)
-      addAlternatives(Result, A.When && B.When, Combine(A.Is, B.Is));
+      if (!(A.When && B.When).isFalse())
+        addAlternatives(WithA, B.When, Combine(A.Is, B.Is));
+    addAlternatives(Result, A.When, WithA);
     if (Result.size() > MaxAlternatives)
       return {};
   }

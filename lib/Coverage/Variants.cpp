@@ -191,13 +191,15 @@ Family familyOf(const Results &R, ArrayRef<std::string> ConfigHeaders) {
     for (const VariantResult &V : guardedIn(File))
       Graph.add(*File.File).Questions.push_back({V.At.First, *V.Guard});
 
-  Scanner Scan;
+  std::vector<OutsideMacro> Outside;
+  for (const MatchedUnit &U : R.Units.Fresh)
+    llvm::append_range(Outside, U.Recorded->Model.OutsideMacros);
+  Scanner Scan(Outside);
   auto ScanUnit = [&](ArrayRef<ScannedFile *> Roots, const Edges &Own) {
     Scan.scanUnit(Roots, [&](const IncludeRequest &Request) {
       return Graph.find(Request, Own);
     });
   };
-  std::vector<OutsideMacro> Outside;
   Progress Scanning("reading #if conditions", R.Units.Fresh.size());
   for (const MatchedUnit &U : R.Units.Fresh) {
     Scanning.advance();
@@ -209,14 +211,13 @@ Family familyOf(const Results &R, ArrayRef<std::string> ConfigHeaders) {
     Roots.push_back(Graph.of(U.Sources.front()));
     llvm::erase(Roots, nullptr);
     ScanUnit(Roots, Graph.edgesOf(U));
-    llvm::append_range(Outside, Model.OutsideMacros);
   }
   // The way to a file may lead through a system header, or a missing one.
   for (const FileResult &File : R.Files)
     if (ScannedFile &Own = Graph.add(*File.File); !Scan.hasScanned(Own))
       ScanUnit(&Own, Edges());
 
-  Family Result = std::move(Scan).finish(Outside);
+  Family Result = std::move(Scan).finish();
   for (const FileResult &File : R.Files)
     if (const ScannedFile &Own = Graph.add(*File.File); !Own.Questions.empty())
       addBranches(Result.Files[Own.Path], File, Own);

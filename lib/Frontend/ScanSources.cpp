@@ -112,7 +112,9 @@ Expected<Family> scanSources(ArrayRef<CompileCommand> Units,
                              ArrayRef<std::string> ConfigHeaders,
                              std::vector<OutsideMacro> Outside) {
   Disk Files(ConfigHeaders);
-  Scanner Scan;
+  for (const CompileCommand &Compile : Units)
+    llvm::append_range(Outside, searchPathOf(Compile).Defined);
+  Scanner Scan(Outside);
   Progress Scanning("scanning sources", Units.size());
   for (bool Headers : {false, true}) {
     for (const CompileCommand &Compile : Units) {
@@ -125,7 +127,6 @@ Expected<Family> scanSources(ArrayRef<CompileCommand> Units,
       if (Headers && Scan.hasScanned(*Main))
         continue;
       const SearchPath Search = searchPathOf(Compile);
-      llvm::append_range(Outside, Search.Defined);
       SmallVector<ScannedFile *> Roots;
       for (const std::string &Name : Search.Forced)
         if (ScannedFile *Forced =
@@ -143,7 +144,7 @@ Expected<Family> scanSources(ArrayRef<CompileCommand> Units,
     if (ScannedFile *Header = Files.open("", Name);
         Header && !Scan.hasScanned(*Header))
       Scan.scanUnit(Header, [](const IncludeRequest &) { return nullptr; });
-  return std::move(Scan).finish(Outside);
+  return std::move(Scan).finish();
 }
 
 } // namespace gbt

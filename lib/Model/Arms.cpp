@@ -3,6 +3,8 @@
 #include "gbt/Model/Arms.h"
 #include "gbt/Conditions/Expression.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace gbt {
 
@@ -42,12 +44,15 @@ static bool isNamedLikeAGuard(StringRef Macro) {
   StringRef(Upper).split(Words, '_', -1, /*KeepEmpty=*/false);
   constexpr StringRef Signs[] = {"H",        "HH",      "HPP",  "HXX",
                                  "INCLUDED", "INCLUDE", "GUARD"};
-  return Words.size() > 1 && !llvm::is_contained(Words, "HAVE") &&
+  constexpr StringRef OfFeatures[] = {"HAVE", "HAS", "USE", "ENABLE", "WITH"};
+  return Words.size() > 1 &&
+         std::ranges::find_first_of(Words, OfFeatures) == Words.end() &&
          (llvm::is_contained(Signs, Words.back()) || Words[0] == "INCLUDED");
 }
 
 /// A guard is a lone `#ifndef X` that defines X, and is told from a default
-/// value by its name or by spanning the file. An amalgamation has many.
+/// value by its name or by spanning the file. An amalgamation has many. One
+/// that gives X a value must also have something to guard.
 static StringRef guardOf(const LexedFile &File, const Arm &A) {
   ArrayRef<Directive> All = File.Directives;
   if (A.Previous != NoArm || A.Closing == All.size() ||
@@ -73,7 +78,7 @@ static StringRef guardOf(const LexedFile &File, const Arm &A) {
     const bool IsOne = D.End == D.Begin + 4 && File.spelling(D.End - 1) == "1";
     const bool IsAlone =
         All[A.Opening].End == D.Begin && D.End == All[A.Closing].Begin;
-    return IsEmpty || (IsOne && (HasName || !IsAlone)) ? Test[2] : "";
+    return IsEmpty || (IsOne && !IsAlone) ? Test[2] : "";
   }
   return "";
 }
@@ -96,6 +101,17 @@ static bool isLinkageBracket(const LexedFile &File, const Directive &Opening,
                         return llvm::is_contained(Parts, File.spelling(Token));
                       }) &&
          llvm::is_contained(operandsOf(File, Opening), "__cplusplus");
+}
+
+/// Whether \p D includes a file that is not named like a header, as `ops.inc`.
+static bool includesFragment(const LexedFile &File, const Directive &D) {
+  if (nameOf(File, D) != "include")
+    return false;
+  const std::string Name = llvm::join(operandsOf(File, D), "");
+  const std::string Extension =
+      llvm::sys::path::extension(StringRef(Name).trim("\"<>")).lower();
+  return !Extension.empty() && !Extension.starts_with(".h") &&
+         !Extension.ends_with("h");
 }
 
 std::vector<Arm> findArms(const LexedFile &File) {
@@ -125,8 +141,9 @@ std::vector<Arm> findArms(const LexedFile &File) {
     }
     const uint32_t Next =
         Index + 1 < All.size() ? All[Index + 1].Begin : File.Tokens.size();
-    if (D.End < Next && !Open.empty() && !Open.back().IsOff &&
-        !isLinkageBracket(File, D, Next))
+    if (!Open.empty() && !Open.back().IsOff &&
+        ((D.End < Next && !isLinkageBracket(File, D, Next)) ||
+         includesFragment(File, D)))
       Arms[Open.back().Index].IsVariant = true;
   }
   for (Arm &A : llvm::reverse(Arms)) {

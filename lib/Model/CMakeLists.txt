@@ -6,8 +6,11 @@ gbt_add_library(Model
     Decision.cpp
     Equations.cpp
     Item.cpp
+    NamedConstants.cpp
     Net.cpp
     Scan.cpp
+    ScanIncludes.cpp
+    ScanResult.cpp
     Serialization.cpp
     Source.cpp
     Steps.cpp

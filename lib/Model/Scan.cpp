@@ -1,329 +1,246 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A sealed header that is included under A and then under B is read a second
+// time under `B && !A`. Such terms would pile up with every inclusion. But most
+// directives would only do again what they did under A, so they are read under
+// plain B. The few that would do something else get the exact condition.
 
-#include "gbt/Model/Scan.h"
-#include "Steps.h"
-#include "gbt/Conditions/Expression.h"
+#include "ScanState.h"
 #include "gbt/Conditions/Simplify.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace gbt {
 
-/// With every arm taken, a header that includes itself may never stop.
-constexpr unsigned MaxIncludeDepth = 200, MaxRecursion = 4,
-                   MaxInclusions = 100'000;
-
-namespace {
-
-using Lookups = std::vector<std::pair<IncludeRequest, ScannedFile *>>;
-
-/// All that one inclusion of a file depended on, and did.
-struct Inclusion {
-  Condition Context;
-  MacroHistory::Effect OnMacros;
-  Lookups Includes;
-};
-
-/// Conditions of which any will do, each once.
-using Options = llvm::MapVector<uint64_t, Condition>;
-
-struct FileState {
-  FileSteps Directives;
-  /// When the file is read, and when each directive and question is reached.
-  /// For a directive that opens an arm, it is when the arm is taken.
-  Options Presence;
-  std::map<uint32_t, Options> ByDirective, ByQuestion;
-  /// The latest few.
-  std::vector<Inclusion> Inclusions;
-  unsigned TimesOpen = 0;
-};
-
-} // namespace
-
-static void add(Options &To, const Condition &C) { To.insert({C.id(), C}); }
-
-static Condition anyOf(const Options &From) {
-  return Condition::anyOf(llvm::to_vector(llvm::make_second_range(From)));
+Condition unknownAt(StringRef Test, const ScannedFile &File, uint32_t Line) {
+  return Condition::opaque(
+      (Test + " /*not followed: " + File.Path + ":" + Twine(Line) + "*/")
+          .str());
 }
 
-class Scanner::State {
-public:
-  void scanUnit(ArrayRef<ScannedFile *> Roots, IncludeFinder Finder);
-  Family finish(ArrayRef<OutsideMacro> Outside);
-
-  llvm::MapVector<const ScannedFile *, std::unique_ptr<FileState>> Files;
-
-private:
-  void enter(ScannedFile &File, const Condition &Context);
-  bool repeat(const Inclusion &Earlier, const Condition &Context);
-  void read(ScannedFile &File, FileState &Known, const Condition &Context);
-  Condition test(const Arm &A, Spellings Tokens, const Condition &Reached);
-  void include(IncludeRequest Request, Spellings Tokens,
-               const Condition &Context, unsigned Aliases = 0);
-  Condition resolve(const Condition &Written, const Condition &Context);
-  void describeMacros(ArrayRef<Condition *> Conditions,
-                      ArrayRef<OutsideMacro> Outside);
-
-  Family Result;
-  MacroHistory Macros;
-  /// Those that have questions.
-  std::vector<ScannedFile *> Asking;
-
-  // Of the unit at hand.
-  IncludeFinder Find;
-  Lookups Includes;
-  unsigned Depth = 0;
-};
-
-/// The macro that stands for the `#pragma once` of \p File.
-static std::string onceMacro(const ScannedFile &File) {
-  return "#once " + File.Path;
+Condition Scanner::State::exactly(const Reach &R) {
+  return R.Sealed ? R.When && !Macros.whenChanged(R.Sealed, R.When) : R.When;
 }
 
-void Scanner::State::scanUnit(ArrayRef<ScannedFile *> Roots,
-                              IncludeFinder Finder) {
-  Find = Finder;
-  Includes.clear();
-  Macros.startUnit();
-  for (ScannedFile *Root : Roots)
-    enter(*Root, Condition());
+void Scanner::State::note(Options &To, const Condition &C) {
+  if (Sweeping)
+    Sweeping->Findings.emplace_back(&To, C);
+  else
+    To.insert({C.id(), C});
 }
 
-bool Scanner::State::repeat(const Inclusion &Earlier,
-                            const Condition &Context) {
-  auto FindsTheSame = [&](const auto &Lookup) {
-    return Find(Lookup.first) == Lookup.second;
-  };
-  if (Earlier.Context != Context ||
-      !llvm::all_of(Earlier.Includes, FindsTheSame) ||
-      !Macros.repeat(Earlier.OnMacros))
-    return false;
-  llvm::append_range(Includes, Earlier.Includes);
-  return true;
+Condition Scanner::State::evaluate(Spellings Tokens, const Condition &Context,
+                                   const ScannedFile &File, uint32_t Line) {
+  const size_t Start = Macros.now();
+  Condition Value = parseCondition(Tokens, Macros, Context);
+  for (const MacroHistory::Access &A : Macros.accessesSince(Start))
+    if (Lost.contains(A.Macro->first()))
+      return unknownAt(joinTokens(Tokens), File, Line);
+  // What has grown by the macros' cases would grow further with each use.
+  constexpr size_t MostGrowth = 12;
+  if (Value.size() <= MostGrowth * macrosOf(Tokens).size())
+    return Value;
+  Macros.Effort += 8 * effortOfSolving(Value);
+  return simplify(Value, Context);
 }
 
-void Scanner::State::enter(ScannedFile &File, const Condition &Context) {
-  std::unique_ptr<FileState> &Entry = Files[&File];
-  if (!Entry) {
-    Entry = std::make_unique<FileState>(readSteps(File, Result.Macros));
-    if (!File.Questions.empty())
-      Asking.push_back(&File);
-  }
-  FileState &Known = *Entry;
-  add(Known.Presence, Context);
-  if (Depth == MaxIncludeDepth || Known.TimesOpen == MaxRecursion ||
-      Includes.size() > MaxInclusions ||
-      llvm::any_of(llvm::reverse(Known.Inclusions),
-                   [&](const Inclusion &I) { return repeat(I, Context); }))
-    return;
-
-  const size_t FirstAccess = Macros.now(), FirstInclude = Includes.size();
-  SmallVector<Condition> Unread = {Context};
-  for (const MacroHistory::Case &C : Macros.casesOf(onceMacro(File), Context))
-    if (!C.IsUntouched)
-      Unread.push_back(!C.When);
-  ++Depth, ++Known.TimesOpen;
-  if (Condition When = Condition::allOf(Unread);
-      When == Context || mayHold(When))
-    read(File, Known, When);
-  --Depth, --Known.TimesOpen;
-
-  constexpr size_t MaxRemembered = 16;
-  if (Known.Inclusions.size() == MaxRemembered)
-    Known.Inclusions.erase(Known.Inclusions.begin());
-  Known.Inclusions.push_back(
-      {Context,
-       Macros.effectSince(FirstAccess),
-       {Includes.begin() + FirstInclude, Includes.end()}});
-}
-
-Condition Scanner::State::test(const Arm &A, Spellings Tokens,
+Condition Scanner::State::test(FileState &Known, const ScanStep &S,
                                const Condition &Reached) {
-  if (Reached.isFalse())
-    return Reached;
-  if (A.Guard.empty()) {
-    // What has grown by the macros' cases would grow further with each use.
-    constexpr size_t MostGrowth = 12;
-    const Condition Own = parseCondition(Tokens, Macros, Reached);
-    return Own.size() > MostGrowth * macrosOf(Tokens).size()
-               ? simplify(Own, Reached)
-               : Own;
+  const StringRef Guard = Known.Directives.Arms[S.Opens].Guard;
+  if (!Guard.empty() && !Lost.contains(Guard)) {
+    // No configuration defines a guard.
+    Condition IsUnread =
+        !Macros.isDefined(Guard, Reached, Condition::constant(false));
+    if (!IsUnread.size())
+      return IsUnread;
+    Macros.Effort += effortOfSolving(Reached && IsUnread);
+    return mayHold(Reached && IsUnread) ? IsUnread : Condition::constant(false);
   }
-  // No configuration defines a guard.
-  if (Macros.casesOf(A.Guard, Condition()).front().IsUntouched)
-    Macros.set(A.Guard, nullptr, Condition());
-  Condition IsUnread = !Macros.isDefined(A.Guard, Reached);
-  return IsUnread.isTrue() || mayHold(Reached && IsUnread)
-             ? IsUnread
-             : Condition::constant(false);
+
+  const size_t Start = Macros.now();
+  const Condition Value =
+      evaluate(S.Tokens, Reached, Known.File,
+               Known.Directives.Described.Arms[S.Opens].Line);
+  Test &Found = Known.Tests[S.Opens];
+  if (Found.Value == Value)
+    return Value;
+
+  // Expansion may test macros that are not written, and drop some that are. Of
+  // those, only the ones count that the result asks about.
+  std::set<StringRef> Doubtful;
+  for (const MacroHistory::Access &A : Macros.accessesSince(Start))
+    Doubtful.insert(A.Macro->first());
+  for (StringRef Name : macrosOf(S.Tokens)) {
+    if (Doubtful.erase(Name))
+      Found.Macros.insert(Name.str());
+    else
+      Doubtful.insert(Name);
+  }
+  if (!Doubtful.empty())
+    for (const Atom &A : atomsOf(Value))
+      for (StringRef Name : macrosOf(A))
+        if (Doubtful.contains(Name))
+          Found.Macros.insert(Name.str());
+  return Value;
 }
 
-void Scanner::State::read(ScannedFile &File, FileState &Known,
-                          const Condition &Context) {
-  ArrayRef<Directive> Directives = File.Lexed->Directives;
-  ArrayRef<Arm> Arms = Known.Directives.Arms;
-  struct Group {
-    /// When the arm at hand is taken, and when a later one is considered.
-    Condition Taken, Remaining;
+/// Whether a system header may define \p Macro. Taking that of every macro
+/// would make each feature opaque that some #undef switches off.
+bool Scanner::State::mayBeForeign(StringRef Macro) const {
+  if (auto Origin = Origins.find(Macro); Origin != Origins.end())
+    return Origin->second.IsPlatform;
+  const auto Known = Result.Macros.find(Macro);
+  return !(Known != Result.Macros.end() && Known->second.Setting) &&
+         (!Defined.contains(Macro) || isPlatformMacro(Macro));
+}
+
+void Scanner::State::passUnreadHeader(const Reach &Here) {
+  static const MacroText Unknown{.IsUnknown = true};
+  auto MayDefine = [&](StringRef Macro, const Condition &IsUndefined) {
+    const Condition Does = Condition::opaque(("defined(" + Macro + ")").str());
+    if (const Condition When = IsUndefined && Does; !When.isFalse())
+      Macros.set(Macro, &Unknown, exactly(Here) && When);
   };
-  SmallVector<Group> Open = {{Context}};
+  for (StringRef Macro : Foreign)
+    for (const MacroHistory::Case &C : Macros.casesOf(Macro, Here.When))
+      if (!C.IsUntouched && !C.Definition)
+        MayDefine(Macro, C.When);
+  // As in `#ifndef PATH_MAX`, `#include <limits.h>`. The compiler's own macros,
+  // whose names are reserved, are there from the start.
+  for (const Condition &C : Here.When.conjuncts()) {
+    if (C.kind() != Condition::Kind::Literal || !C.isNegated() ||
+        C.atom().Is != Atom::Kind::Defined || C.atom().Name.starts_with('_'))
+      continue;
+    const StringRef Macro = C.atom().Name;
+    if (Origins.lookup(Macro).IsPlatform)
+      MayDefine(Macro, !Macros.isDefined(Macro, Here.When,
+                                         Condition::constant(false)));
+  }
+}
+
+void Scanner::State::changeMacro(const ScanStep &S, const Reach &Here) {
+  const StringRef Name = S.Tokens.front();
+  if (S.Is == ScanStep::Kind::Define) {
+    Macros.set(Name, &S.Definition,
+               Macros.isSetOnlyBy(Name, S.Definition) ? Here.When
+                                                      : exactly(Here));
+  } else if (S.Is == ScanStep::Kind::Undefine) {
+    Macros.set(Name, nullptr, exactly(Here));
+  } else if (!Lost.contains(Name)) {
+    // Each conditional move multiplies the formulas of a stack.
+    constexpr unsigned MostAtoms = 40;
+    const Condition When = exactly(Here);
+    unsigned &Atoms = StackAtoms[Name];
+    Atoms = llvm::SaturatingAdd(Atoms, When.size());
+    if (Atoms > MostAtoms && Sweeping) {
+      Sweeping->HasFailed = true;
+    } else if (Atoms > MostAtoms) {
+      HasGivenUp = true;
+      Lost[Name];
+    } else if (S.Is == ScanStep::Kind::Push) {
+      Macros.push(Name, When);
+    } else {
+      Macros.pop(Name, When);
+    }
+  }
+}
+
+void Scanner::State::read(FileState &Known, const Reach &Start) {
+  ScannedFile &File = Known.File;
+  ArrayRef<Directive> Directives = File.Lexed->Directives;
+  struct Group {
+    Reach Taken;
+    /// When a later arm is considered.
+    Condition Remaining;
+  };
+  SmallVector<Group> Open = {{Start}};
 
   uint32_t NextQuestion = 0;
   auto AnswerUpTo = [&](uint32_t Token) {
-    const Condition &Here = Open.back().Taken;
     for (; NextQuestion < File.Questions.size() &&
            File.Questions[NextQuestion].Token < Token;
-         ++NextQuestion)
-      add(Known.ByQuestion[NextQuestion],
-          Here && resolve(File.Questions[NextQuestion].Written, Here));
+         ++NextQuestion) {
+      const Question &Q = File.Questions[NextQuestion];
+      const Condition Here = exactly(Open.back().Taken);
+      auto Resolve = [&](const Atom &A) {
+        return evaluate(splitTokens(Condition(A).str()), Here, File,
+                        File.Lexed->Tokens[Q.Token].Line);
+      };
+      note(Known.ByQuestion[NextQuestion],
+           Here && substitute(Q.Written, Resolve));
+    }
+  };
+
+  auto OpenArm = [&](const ScanStep &S) {
+    const Arm &A = Known.Directives.Arms[S.Opens];
+    Reach Reached = Open.back().Taken;
+    if (A.Previous != NoArm)
+      Reached.When = Open.pop_back_val().Remaining;
+    const bool IsSeal = Start.Sealed && S.Opens == 0 &&
+                        Known.Directives.Seal->Is == ScanStep::Kind::Define;
+    Condition Own;
+    if (!IsSeal && !Reached.When.isFalse()) {
+      Own = test(Known, S, Reached.When);
+      Test &Found = Known.Tests[S.Opens];
+      Found.Varies |= Found.Value.value_or(Own) != Own;
+      Found.Value = Found.Value.value_or(Own);
+      if (Found.Varies)
+        Reached = {exactly(Reached)};
+    }
+    Open.push_back(
+        {{Reached.When && Own, Reached.Sealed}, Reached.When && !Own});
+    Macros.Effort += 8 * Open.back().Taken.When.conjuncts().size();
+    note(Known.ByDirective[A.Opening], Open.back().Taken.When);
   };
 
   for (uint32_t Index = 0; Index < Directives.size(); ++Index) {
     const Directive &D = Directives[Index];
     const ScanStep &S = Known.Directives.Steps[Index];
+    const uint64_t EffortBefore = Macros.Effort;
     AnswerUpTo(D.Begin);
-    const Condition Here = Open.back().Taken;
+    const Reach Here = Open.back().Taken;
     switch (S.Is) {
     case ScanStep::Kind::Ignored:
       if (D.Is == Directive::Kind::Endif && Open.size() > 1)
         Open.pop_back();
       break;
-    case ScanStep::Kind::OpenArm: {
-      const Arm &A = Arms[S.Opens];
-      const Condition Reached =
-          A.Previous == NoArm ? Here : Open.pop_back_val().Remaining;
-      const Condition Own = test(A, S.Tokens, Reached);
-      Open.push_back({Reached && Own, Reached && !Own});
-      add(Known.ByDirective[Index], Open.back().Taken);
-      if (Open.back().Taken.isFalse())
-        Index = A.Closing - 1;
+    case ScanStep::Kind::OpenArm:
+      OpenArm(S);
+      if (Open.back().Taken.When.isFalse())
+        Index = Known.Directives.Arms[S.Opens].Closing - 1;
       break;
-    }
     case ScanStep::Kind::Define:
-      Macros.set(S.Tokens.front(), &S.Definition, Here);
-      break;
     case ScanStep::Kind::Undefine:
-      Macros.set(S.Tokens.front(), nullptr, Here);
+    case ScanStep::Kind::Push:
+    case ScanStep::Kind::Pop:
+      changeMacro(S, Here);
       break;
     case ScanStep::Kind::Include:
       include({&File, &D, textOf(*File.Lexed, D).str()}, S.Tokens, Here);
       break;
     case ScanStep::Kind::PragmaOnce:
-      Macros.set(onceMacro(File), nullptr, Here);
+      Macros.set(Known.Once, &S.Definition, Here.When);
       break;
     case ScanStep::Kind::Error:
-      add(Known.ByDirective[Index], Here);
+      note(Known.ByDirective[Index], Here.When);
       break;
     }
+    // An included file has paid for itself.
+    constexpr uint64_t EffortOfAStep = 30;
+    if (IsRereading)
+      Spent += EffortOfAStep + (Macros.Effort - EffortBefore);
+    Macros.Effort = EffortBefore;
   }
   AnswerUpTo(UINT32_MAX);
 }
 
-void Scanner::State::include(IncludeRequest Request, Spellings Tokens,
-                             const Condition &Context, unsigned Aliases) {
-  auto Follow = [&](const Condition &When) {
-    ScannedFile *Found = Find(Request);
-    Includes.emplace_back(Request, Found);
-    if (Found && !When.isFalse())
-      enter(*Found, When);
-  };
-  constexpr unsigned MaxAliases = 8;
-  if (Tokens.size() != 1 || !isIdentifier(Tokens[0]) || Aliases == MaxAliases)
-    return Follow(Context);
-  for (const MacroHistory::Case &C : Macros.casesOf(Tokens[0], Context)) {
-    if (C.IsUntouched)
-      Follow(Context && C.When);
-    else if (C.Definition)
-      include({Request.From, Request.By, llvm::join(C.Definition->Body, "")},
-              C.Definition->Body, Context && C.When, Aliases + 1);
-  }
-}
-
-Condition Scanner::State::resolve(const Condition &Written,
-                                  const Condition &Context) {
-  return substitute(Written, [&](const Atom &A) {
-    return parseCondition(splitTokens(Condition(A).str()), Macros, Context);
-  });
-}
-
-void Scanner::State::describeMacros(ArrayRef<Condition *> Conditions,
-                                    ArrayRef<OutsideMacro> Outside) {
-  llvm::StringSet<> Guards, Asked;
-  for (const auto &[File, Known] : Files)
-    for (const Arm &A : Known->Directives.Arms)
-      Guards.insert(A.Guard);
-  // Some headers ask whether another has been included.
-  auto AsksForGuard = [&](const Atom &A) { return Guards.contains(A.Name); };
-  const std::vector<Atom> Atoms =
-      atomsOf(llvm::to_vector(llvm::make_pointee_range(Conditions)));
-  if (llvm::any_of(Atoms, AsksForGuard))
-    for (Condition *C : Conditions)
-      *C = substitute(*C, [&](const Atom &A) {
-        return A.Is != Atom::Kind::Opaque && AsksForGuard(A)
-                   ? Condition::constant(A.holdsFor(std::nullopt))
-                   : std::optional<Condition>();
-      });
-  for (const Atom &A : Atoms) {
-    for (StringRef Name : macrosOf(A)) {
-      Asked.insert(Name);
-      Result.Macros[Name.str()];
-    }
-  }
-  std::erase_if(Result.Macros, [&](const auto &Entry) {
-    const auto &[Name, Macro] = Entry;
-    return Guards.contains(Name) ||
-           (Macro.Tests.empty() && !Macro.Setting && !Asked.contains(Name));
-  });
-
-  llvm::StringMap<const OutsideMacro *> Origins;
+Scanner::State::State(ArrayRef<OutsideMacro> Outside) {
   for (const OutsideMacro &M : Outside)
-    if (const OutsideMacro *&Origin = Origins[M.Name]; !Origin || !M.IsPlatform)
-      Origin = &M;
-  for (auto &[Name, Macro] : Result.Macros) {
-    llvm::sort(Macro.Tests);
-    const OutsideMacro *Origin = Origins.lookup(Name);
-    if (Macro.Setting || (Origin && !Origin->IsPlatform))
-      Macro.Is = FamilyMacro::Kind::Feature;
-    else if (Origin || isPlatformMacro(Name))
-      Macro.Is = FamilyMacro::Kind::Platform;
-    if (Origin && !Macro.Setting)
-      Macro.Value = Origin->Value;
-  }
+    if (!M.IsPlatform || !Origins.contains(M.Name))
+      Origins[M.Name] = M;
 }
 
-Family Scanner::State::finish(ArrayRef<OutsideMacro> Outside) {
-  std::vector<Condition *> Conditions;
-  for (auto &[File, Known] : Files) {
-    FamilyFile &Described = Result.Files[File->Path];
-    Described = std::move(Known->Directives.Described);
-    Described.Presence = anyOf(Known->Presence);
-    Conditions.push_back(&Described.Presence);
-    for (const auto &[Index, When] : Known->ByDirective) {
-      const Directive &D = File->Lexed->Directives[Index];
-      const ArmIndex Opens = Known->Directives.Steps[Index].Opens;
-      if (Opens != NoArm)
-        Conditions.push_back(&(Described.Arms[Opens].Presence = anyOf(When)));
-      else
-        Result.Errors.push_back(
-            {{File->Path, File->Lexed->Tokens[D.Begin].Line},
-             textOf(*File->Lexed, D).str(),
-             anyOf(When)});
-    }
-  }
-  for (ScannedFile *File : Asking)
-    for (const auto &[Index, When] : Files[File]->ByQuestion)
-      Conditions.push_back(&(File->Questions[Index].Presence = anyOf(When)));
-  llvm::sort(Result.Errors, [](const FamilyError &A, const FamilyError &B) {
-    return A.At < B.At;
-  });
-  for (FamilyError &E : Result.Errors)
-    Conditions.push_back(&E.Presence);
-  describeMacros(Conditions, Outside);
-  return std::move(Result);
-}
-
-Scanner::Scanner() : S(std::make_unique<State>()) {}
+Scanner::Scanner(ArrayRef<OutsideMacro> Outside)
+    : S(std::make_unique<State>(Outside)) {}
 Scanner::~Scanner() = default;
 
 void Scanner::scanUnit(ArrayRef<ScannedFile *> Roots, IncludeFinder Find) {
@@ -331,11 +248,9 @@ void Scanner::scanUnit(ArrayRef<ScannedFile *> Roots, IncludeFinder Find) {
 }
 
 bool Scanner::hasScanned(const ScannedFile &File) const {
-  return S->Files.contains(&File);
+  return S->hasScanned(File);
 }
 
-Family Scanner::finish(ArrayRef<OutsideMacro> Outside) && {
-  return S->finish(Outside);
-}
+Family Scanner::finish() && { return S->finish(); }
 
 } // namespace gbt

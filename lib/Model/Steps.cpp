@@ -55,6 +55,11 @@ static ScanStep readStep(const LexedFile &File, const Directive &D) {
     Read.Is = ScanStep::Kind::Include;
   else if (Name == "pragma" && Read.Tokens.front() == "once")
     Read.Is = ScanStep::Kind::PragmaOnce;
+  else if (Name == "pragma" && Read.Tokens.size() == 4 &&
+           (Read.Tokens[0] == "push_macro" || Read.Tokens[0] == "pop_macro"))
+    return {.Is = Read.Tokens[0] == "push_macro" ? ScanStep::Kind::Push
+                                                 : ScanStep::Kind::Pop,
+            .Tokens = {Read.Tokens[2].trim('"')}};
   if (Read.Is == ScanStep::Kind::Define)
     Read.Definition = readDefinition(Read.Tokens);
   return Read;
@@ -108,6 +113,26 @@ static void classify(ScanStep &S, const ScannedFile &File, const Directive &D,
     Macros[Name.str()].Is = FamilyMacro::Kind::Derived;
 }
 
+static const ScanStep *findSeal(const LexedFile &File, const FileSteps &O) {
+  const ScanStep *Once = nullptr;
+  // What may come before a guard that spans the file.
+  uint32_t Start = 0;
+  for (auto [S, D] : llvm::zip_equal(O.Steps, File.Directives)) {
+    if (S.Is != ScanStep::Kind::PragmaOnce && S.Is != ScanStep::Kind::Define)
+      continue;
+    const ArmIndex Around = armAround(File, O.Arms, D.Begin);
+    if (S.Is == ScanStep::Kind::PragmaOnce && Around == NoArm) {
+      Once = &S;
+      Start = D.Begin == 0 ? D.End : Start;
+    } else if (Around == 0 && S.Tokens.front() == O.Arms[0].Guard &&
+               File.Directives[O.Arms[0].Opening].Begin == Start &&
+               File.Directives[O.Arms[0].Closing].End == File.Tokens.size()) {
+      return &S;
+    }
+  }
+  return Once;
+}
+
 FileSteps readSteps(const ScannedFile &File, MacroMap &Macros) {
   const LexedFile &Lexed = *File.Lexed;
   FileSteps O{findArms(Lexed)};
@@ -132,9 +157,6 @@ FileSteps readSteps(const ScannedFile &File, MacroMap &Macros) {
     Remaining.push_back(Reached && !Own);
     O.Described.Arms.push_back(
         {Line, EndLine, A.Parent, IsGuard, A.IsVariant, Reached && Own});
-    if (!IsGuard)
-      for (StringRef Name : macrosOf(Opening.Tokens))
-        Macros[Name.str()].Tests.push_back({File.Path, Line});
   }
 
   if (File.IsConfigHeader)
@@ -142,6 +164,7 @@ FileSteps readSteps(const ScannedFile &File, MacroMap &Macros) {
   for (auto [S, D] : llvm::zip_equal(O.Steps, Lexed.Directives))
     if (S.Is == ScanStep::Kind::Define || S.Is == ScanStep::Kind::Undefine)
       classify(S, File, D, O, Macros);
+  O.Seal = findSeal(Lexed, O);
   return O;
 }
 

@@ -18,6 +18,8 @@ struct ScanStep {
     OpenArm,
     Define,
     Undefine,
+    Push,
+    Pop,
     Include,
     PragmaOnce,
     Error,
@@ -26,9 +28,12 @@ struct ScanStep {
   Kind Is = Kind::Ignored;
   /// The arm that it opens.
   ArmIndex Opens = NoArm;
-  /// The test of an arm, and otherwise the directive's operands.
+  /// The test of an arm, and otherwise the directive's operands. For what
+  /// changes a macro, the first is its name.
   SmallVector<StringRef, 3> Tokens;
   MacroText Definition;
+
+  bool changesMacro() const { return Is >= Kind::Define && Is <= Kind::Pop; }
 };
 
 struct FileSteps {
@@ -37,9 +42,12 @@ struct FileSteps {
   std::vector<ScanStep> Steps;
   /// With no presence yet.
   FamilyFile Described;
+  /// The step that keeps all of the file from being read twice, if any: the
+  /// #define of the guard that is the first arm, or else `#pragma once`.
+  const ScanStep *Seal = nullptr;
 };
 
-/// Also tells \p Macros what the file tests, sets and derives.
+/// Also tells \p Macros what the file sets and derives.
 FileSteps readSteps(const ScannedFile &File, decltype(Family::Macros) &Macros);
 
 /// The operands of \p D as they are written.

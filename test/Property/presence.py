@@ -3,7 +3,8 @@
 The arguments are the compiler, gbt, a seed, and the number of sources. Clang
 also evaluates the conditions that gbt prints, in every configuration.
 
-RUN: %python %s %clang %gbt 1 20
+RUN: %python %s %clang %gbt 1 16
+RUN: %python %s %clang %gbt 2 16
 """
 
 import json
@@ -13,18 +14,29 @@ from pathlib import Path
 from random import Random
 
 from harness.tools import run
-from oracle.families import Family, configurations
+from oracle.families import (
+    IS_ENABLED,
+    Family,
+    Modules,
+    configurations,
+    mispredicted,
+    predictions,
+)
 
 clang, gbt, seed, count = sys.argv[1:]
 random = Random(int(seed))
-families = [Family(random, f"F{number}_") for number in range(int(count))]
-files = {name: lines for family in families for name, lines in family.files.items()}
-files["all.c"] = [f'#include "{family.main}"' for family in families]
+families = [
+    [Family, Modules][n % 2](random, f"F{n}_") for n in range(int(count))
+]
+files = {name: lines for f in families for name, lines in f.files.items()}
+files["all.c"] = IS_ENABLED + [f'#include "{f.main}"' for f in families]
 for name, lines in files.items():
     Path(name).write_text("\n".join(lines) + "\n")
 
 flags = ["-w", "-std=c2x"]
-model = run([gbt, "model", "all.c", "--headers", "--format=json", "--", *flags])
+options = ["--headers", "--format=json"]
+options += [f"--config-header={family.config}" for family in families]
+model = run([gbt, "model", "all.c", *options, "--", *flags])
 arms = json.loads(model.stdout)["arms"]
 # The marker on the line after each directive, where there is one.
 marked = [
@@ -32,26 +44,25 @@ marked = [
     for arm in arms
     if (match := re.search(r"marker_\w+", files[arm["path"]][arm["line"]]))
 ]
-checked = {marker: arm for marker, arm in marked if "presence" in arm}
-Path("both.c").write_text(
-    "".join(
-        f"#if {arm['presence']}\npredicted_{marker}\n#endif\n"
-        for marker, arm in checked.items()
-    )
-    + '#include "all.c"\n'
-)
+checked = {name: arm["presence"] for name, arm in marked if "presence" in arm}
+# An opaque atom may hold a named constant.
+constants = "".join(f'#include "{family.config}"\n' for family in families)
+both = constants + predictions(checked) + '#include "all.c"\n'
+Path("both.c").write_text(both)
 
 for values in configurations():
-    defines = [f"-D{f.prefix}{n}={v}" for f in families for n, v in values.items()]
+    defines = [
+        f"-D{f.prefix}{n}={v}" for f in families for n, v in values.items()
+    ]
     output = run([clang, "-E", "-P", *flags, *defines, "both.c"]).stdout
-    taken = set(re.findall(r"\bmarker_\w+", output)) & checked.keys()
-    predicted = set(re.findall(r"predicted_(\w+)", output))
-    for marker in taken ^ predicted:
-        sys.exit(f"with {values}, taken is {marker in taken} for {checked[marker]}")
-    if not values:
-        assert taken == {m for m, arm in checked.items() if arm["compiled"]}
+    for marker in mispredicted(output, checked):
+        sys.exit(f"with {values}, {marker} belies {checked[marker]}")
 
-opaque = sum("opaque" in arm["presence"] for arm in checked.values())
+output = run([clang, "-E", "-P", *flags, "all.c"]).stdout
+taken = set(re.findall(r"\bmarker_\w+", output))
+assert all(arm["compiled"] == (marker in taken) for marker, arm in marked)
+
+opaque = sum("opaque" in text for text in checked.values())
 print(
     f"{len(checked)} arms agree, of which {opaque} have an opaque atom; "
     f"{len(marked) - len(checked)} are too long to print"

@@ -74,6 +74,13 @@ static Expected<ExitStatus> run(CommandLine &Line) {
       scanSources(*Compile, ConfigHeaders, Lowered->Model.OutsideMacros);
   if (!Conditions)
     return Conditions.takeError();
+  for (const std::string &Header : ConfigHeaders)
+    if (llvm::none_of(Conditions->Files, [&](const auto &Read) {
+          return isNamedBy(Read.first, Header);
+        }))
+      return llvm::createStringError(
+          "the configuration header '" + Header + "' is no file, and '" + File +
+          "' includes none whose path ends so; check --config-header");
   Expected<ModelListing> Listing =
       listModel(std::move(Lowered->Model), *Conditions, lexFile);
   if (!Listing)

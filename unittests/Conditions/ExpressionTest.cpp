@@ -17,6 +17,7 @@ protected:
     Macro.IsFunctionLike = !Parameters.empty();
     Parameters.drop_back(Macro.IsFunctionLike)
         .split(Macro.Parameters, ',', -1, /*KeepEmpty=*/false);
+    Macro.IsVariadic = Parameters.contains("...");
     Macros.set(Bare, &Macro, parseCondition(When));
   }
 
@@ -77,6 +78,23 @@ TEST_F(Expression, PastingAFeaturesValueIsOpaque) {
   define("CAT(a,b)", "a ## b");
   define("IS_SET(x)", "CAT(VALUE_, x)");
   EXPECT_EQ(read("A && IS_SET(B)"), "A && (/*opaque*/ IS_SET(B))");
+}
+
+TEST_F(Expression, IsEnabledAsksForOne) {
+  define("_XXXX1", "_YYYY,");
+  define("IS_ENABLED(x)", "STEP1(x)");
+  define("STEP1(x)", "STEP2(_XXXX ## x)");
+  define("STEP2(x)", "STEP3(x 1, 0)");
+  define("STEP3(ignored,x,...)", "x");
+  define("HAS_B", "IS_ENABLED(B)");
+  define("C", "1", "defined(D)");
+  EXPECT_EQ(read("IS_ENABLED(A) && !HAS_B"), "A == 1 && B != 1");
+  EXPECT_EQ(read("IS_ENABLED(C)"), "defined(D) || C == 1");
+}
+
+TEST_F(Expression, ABoundBeyondSignedValuesIsOpaque) {
+  EXPECT_EQ(read("MASK > 0x7FFFFFFFFFFFFFFF"),
+            "(/*opaque*/ MASK > 0x7FFFFFFFFFFFFFFF)");
 }
 
 TEST_F(Expression, ExpansionIsBounded) {

@@ -99,8 +99,10 @@ public:
 
   /// Of an And or an Or, at least two, and none of its own kind.
   SmallVector<Condition, 4> operands() const;
-  /// The operands of an And, nothing for True, and otherwise just this.
-  SmallVector<Condition, 4> conjuncts() const;
+  /// The operands of an And, nothing for True, and otherwise just this. The
+  /// result refers to this object.
+  ArrayRef<Condition> conjuncts() const &;
+  ArrayRef<Condition> conjuncts() const && = delete;
 
   /// A hash that is equal for formulas of the same structure, in whatever order
   /// their operands are. It is fit to be the key of a DenseMap.
@@ -138,6 +140,10 @@ std::vector<Atom> atomsOf(ArrayRef<Condition> Conditions);
 Condition
 substitute(const Condition &C,
            llvm::function_ref<std::optional<Condition>(const Atom &)> Replace);
+/// The same in place, for formulas that share parts.
+void substituteAll(
+    ArrayRef<Condition *> Conditions,
+    llvm::function_ref<std::optional<Condition>(const Atom &)> Replace);
 
 bool evaluate(const Condition &C, llvm::function_ref<bool(const Atom &)> Holds);
 

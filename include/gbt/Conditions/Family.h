@@ -92,7 +92,8 @@ struct Family {
   /// Ordered by place.
   std::vector<FamilyError> Errors;
   /// By name, those that a directive tests, a condition asks about, or a
-  /// configuration header sets. Include guards are not among them.
+  /// configuration header sets. Include guards and that header's named
+  /// constants are not among them.
   std::map<std::string, FamilyMacro, std::less<>> Macros;
 };
 

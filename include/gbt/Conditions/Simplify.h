@@ -19,6 +19,11 @@ bool mayHold(const Condition &C);
 /// where it can, the shape that the user wrote.
 Condition simplify(const Condition &C, const Condition &Given = {});
 
+/// Roughly what either of these costs, in visits of a formula's operands.
+inline uint64_t effortOfSolving(const Condition &C) {
+  return 32 * uint64_t(std::min(C.size(), 1000U));
+}
+
 } // namespace gbt
 
 #endif // GBT_CONDITIONS_SIMPLIFY_H

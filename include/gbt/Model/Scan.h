@@ -2,7 +2,8 @@
 //
 // Preprocesses units in all their configurations at once, to find the presence
 // condition of every #if arm. It reads only directives, but those of skipped
-// arms too, and does not enter system headers.
+// arms too, and does not enter system headers. Its effort is bounded: what it
+// cannot follow within that bound becomes opaque.
 //
 // The files may come from the disk or from a session, so the caller finds them.
 
@@ -45,16 +46,16 @@ using IncludeFinder = llvm::function_ref<ScannedFile *(const IncludeRequest &)>;
 /// The files that it is given must outlive it.
 class Scanner {
 public:
-  Scanner();
+  /// \p Outside is what builds found about the macros that their sources test.
+  /// Other macros are the platform's if their names suggest so.
+  explicit Scanner(ArrayRef<OutsideMacro> Outside);
   ~Scanner();
 
   /// \p Roots are the forced includes of a unit, and then its main file.
   void scanUnit(ArrayRef<ScannedFile *> Roots, IncludeFinder Find);
   bool hasScanned(const ScannedFile &File) const;
 
-  /// \p Outside is what builds found about the macros that their sources test.
-  /// Other macros are the platform's if their names suggest so.
-  Family finish(ArrayRef<OutsideMacro> Outside) &&;
+  Family finish() &&;
 
 private:
   class State;
