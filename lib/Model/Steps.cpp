@@ -2,6 +2,7 @@
 
 #include "Steps.h"
 #include "gbt/Conditions/Expression.h"
+#include "gbt/Support/Lines.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -71,15 +72,17 @@ static void addCommentedSettings(const ScannedFile &File, MacroMap &Macros) {
   static const llvm::Regex Pattern(
       "^[[:space:]]*/[/*][[:space:]]*(#[[:space:]]*(define|undef)[[:space:]]+"
       "([[:alnum:]_]+)|([[:alnum:]_]+) is not set)");
-  uint32_t Line = 0;
   SmallVector<StringRef> Groups;
-  for (StringRef Text : llvm::split(File.Lexed->Text, '\n')) {
-    ++Line;
+  for (auto [Index, Start] : llvm::enumerate(lineStarts(File.Lexed->Text))) {
+    const StringRef Text =
+        StringRef(File.Lexed->Text).substr(Start).take_until([](char C) {
+          return C == '\n' || C == '\r';
+        });
     if (!Text.ltrim().starts_with("/") || !Pattern.match(Text, &Groups))
       continue;
     FamilyMacro &Macro = Macros[(Groups[3] + Groups[4]).str()];
     if (!Macro.Setting)
-      Macro.Setting = {File.Path, Line};
+      Macro.Setting = {File.Path, uint32_t(Index + 1)};
   }
 }
 
