@@ -50,8 +50,8 @@ def adopt(
         run([*GIT, *step], source)
 
     configure: Command = [
-        *["cmake", "-S", source, "-B", build, "-G", "Ninja"],
-        *["-DJANSSON_BUILD_DOCS=OFF", "-DJANSSON_EXAMPLES=OFF"],
+        *("cmake", "-S", source, "-B", build, "-G", "Ninja"),
+        *("-DJANSSON_BUILD_DOCS=OFF", "-DJANSSON_EXAMPLES=OFF"),
         f"-DCMAKE_C_COMPILER={compiler}",
         *(f"-D{setting}" for setting in arguments.settings),
     ]
