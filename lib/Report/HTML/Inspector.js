@@ -232,7 +232,8 @@ function configRows(file, items, variant) {
       missed.length < own.length ? 'partial' : 'uncovered';
     const metrics = [...new Set(missed.map(({metric}) => metric))].join(', ');
     const verdict = !own.length ? 'compiled' :
-      `covers ${own.length - missed.length} of ${counted(own.length, 'obligation')}` +
+      `covers ${own.length - missed.length} of ` +
+      counted(own.length, 'obligation') +
       (state === 'partial' ? `; lacks ${metrics}` : '');
     return element(
       'div.gap', isCompiled ? mark(state) : element('span.mark'),

@@ -66,9 +66,11 @@ function badges(file, line) {
   const variant = file.variantAt.get(line);
   if (variant) {
     const names = file.configs.filter((_, at) => variant.builds[at] === '+');
+    const where = names.length ? ` in ${names.join(', ')}` : '';
     badge(variant.state === 'uncovered' ? 'never compiled' :
-      variant.note || `compiled${names.length ? ` in ${names.join(', ')}` : ''}`);
-    result.push(element('span.note', {title: variant.written}, variant.written));
+      variant.note || `compiled${where}`);
+    const {written} = variant;
+    result.push(element('span.note', {title: written}, written));
   }
   if (items.some((item) => item.counts.started)) {
     if (items.some((item) => item.text))
