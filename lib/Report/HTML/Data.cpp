@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-//
 // Each file is a script, `receive({...})`. A string holds bytes, one in each
 // character, so that any encoding survives and offsets need no translation.
 // What there is much of is in arrays:
@@ -17,6 +16,7 @@
 
 #include "Data.h"
 #include "../DecisionTable.h"
+#include "../Variants.h"
 #include "../Waivers.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Version.h"
@@ -24,6 +24,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
 
 namespace gbt {
@@ -146,7 +147,9 @@ public:
       llvm::append_range(Configs, R.Configs);
   }
 
-  void write(VariantWording &Wording);
+  void writeVariants(VariantWording &Wording);
+  /// Only reads the results, so any thread may call it.
+  void writeCode();
 
 private:
   using Obligations = SmallVector<const FileObligation *, 0>;
@@ -307,7 +310,12 @@ void FileWriter::writeFunction(const FunctionResult &F, Obligations Own) {
   OS << '}';
 }
 
-void FileWriter::write(VariantWording &Wording) {
+void FileWriter::writeVariants(VariantWording &Wording) {
+  writeList(OS << ",\nvariants:", File.Variants,
+            [&](const VariantResult &V) { writeVariant(V, Wording); });
+}
+
+void FileWriter::writeCode() {
   llvm::MapVector<const FunctionResult *, Obligations> Functions;
   // A line with no statement shows the calls of a function that it names.
   llvm::MapVector<uint32_t, uint64_t> LineCounts;
@@ -320,22 +328,41 @@ void FileWriter::write(VariantWording &Wording) {
       LineCounts.insert({O.item().At.begin().Line, O.Count});
   }
 
-  writeString(OS << "receive({path:", File.File->name().Path);
+  writeString(OS << "path:", File.File->name().Path);
   writeString(OS << ",\nsource:", File.File->lexed().Text);
   writeList(OS << ",\ncounts:", LineCounts, [&](const auto &Line) {
     OS << '[' << Line.first << ',' << Line.second << ']';
   });
   writeList(OS << ",\nfunctions:", Functions,
             [&](const auto &F) { writeFunction(*F.first, F.second); });
-  writeList(OS << ",\nvariants:", File.Variants,
-            [&](const VariantResult &V) { writeVariant(V, Wording); });
   writeStrings(OS << ",\nnotes:", Notes);
-  OS << "});\n";
 }
 
-void writeFileData(raw_ostream &OS, const Results &R, const FileResult &File,
-                   ArrayRef<Metric> Metrics, VariantWording &Wording) {
-  FileWriter(OS, R, File, Metrics).write(Wording);
+std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics) {
+  std::vector<FileData> Data(R.Files.size());
+  llvm::parallel::TaskGroup Meanwhile;
+  for (size_t Index : llvm::seq(Data.size()))
+    Meanwhile.spawn([&, Index] {
+      const FileResult &File = R.Files[Index];
+      Data[Index].Code.reserve(3 * File.File->lexed().Text.size());
+      llvm::raw_string_ostream OS(Data[Index].Code);
+      OS.SetBuffered();
+      FileWriter(OS, R, File, Metrics).writeCode();
+      OS.flush();
+    });
+  // The conditions take as long as all the code, and show their progress, which
+  // only this thread may.
+  VariantWording Wording(R);
+  for (auto [File, Own] : llvm::zip_equal(R.Files, Data)) {
+    llvm::raw_string_ostream OS(Own.Variants);
+    FileWriter(OS, R, File, Metrics).writeVariants(Wording);
+  }
+  Meanwhile.sync();
+  return Data;
+}
+
+void writeFileData(raw_ostream &OS, const FileData &Data) {
+  OS << "receive({" << Data.Code << Data.Variants << "});\n";
 }
 
 } // namespace gbt

@@ -7,7 +7,6 @@
 #ifndef GBT_LIB_REPORT_HTML_DATA_H
 #define GBT_LIB_REPORT_HTML_DATA_H
 
-#include "../Variants.h"
 #include "gbt/Report/Report.h"
 
 namespace gbt {
@@ -16,9 +15,16 @@ namespace gbt {
 void writeIndexData(raw_ostream &OS, const Results &R,
                     ArrayRef<Metric> Metrics);
 
-/// The text of \p File, with its items, obligations and vectors.
-void writeFileData(raw_ostream &OS, const Results &R, const FileResult &File,
-                   ArrayRef<Metric> Metrics, VariantWording &Wording);
+/// What the page loads when a file is opened.
+struct FileData {
+  /// Its text, with its items, obligations and vectors.
+  std::string Code;
+  std::string Variants;
+};
+
+/// For each of Results::Files.
+std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics);
+void writeFileData(raw_ostream &OS, const FileData &Data);
 
 } // namespace gbt
 

@@ -34,12 +34,9 @@ constexpr StringRef ScriptTexts[] = {
 void writeHTML(FileSink AddFile, const Results &R,
                const ReportOptions &Options) {
   const std::vector<Metric> Metrics = Options.defaultAndChosen();
-  VariantWording Wording(R);
-  for (auto File : llvm::enumerate(R.Files))
+  for (auto File : llvm::enumerate(fileData(R, Metrics)))
     AddFile("gbt/" + std::to_string(File.index()) + ".js",
-            [&](raw_ostream &OS) {
-              writeFileData(OS, R, File.value(), Metrics, Wording);
-            });
+            [&](raw_ostream &OS) { writeFileData(OS, File.value()); });
   AddFile("gbt/index.js",
           [&](raw_ostream &OS) { writeIndexData(OS, R, Metrics); });
   AddFile("gbt/report.css", [](raw_ostream &OS) { OS << StyleText; });
