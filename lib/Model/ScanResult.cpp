@@ -48,8 +48,11 @@ void Scanner::State::describeFile(FileState &Known) {
        llvm::enumerate(Known.Directives.Steps, File.Lexed->Directives)) {
     const uint32_t Line = File.Lexed->Tokens[D.Begin].Line;
     if (S.Is == ScanStep::Kind::Error) {
-      if (Condition When = PresenceAt(Line, Known.ByDirective[Index]);
-          !When.isFalse())
+      // All that is certain stays, or a sample would run into the error.
+      Condition When = anyOf(Known.ByDirective[Index]);
+      if (Known.LostIn)
+        When = When || unknownAt("1", File, Line);
+      if (!When.isFalse())
         Result.Errors.push_back(
             {{File.Path, Line}, textOf(*File.Lexed, D).str(), When});
     } else if (S.Is == ScanStep::Kind::OpenArm) {
