@@ -7,6 +7,7 @@
 #include "gbt/Support/Progress.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 namespace gbt {
 
@@ -29,6 +30,12 @@ public:
     return S.File ? &add(*S.File) : nullptr;
   }
   Edges edgesOf(const MatchedUnit &U);
+  /// Whether \p Own leads nowhere else than the edges of all units do.
+  bool isUsual(const Edges &Own) const {
+    return llvm::all_of(Own, [&](const auto &Edge) {
+      return AllEdges.lookup(Edge.first) == Edge.second;
+    });
+  }
   ScannedFile *find(const IncludeRequest &Request, const Edges &Own);
 
 private:
@@ -200,6 +207,8 @@ Family familyOf(const Results &R, ArrayRef<std::string> ConfigHeaders) {
       return Graph.find(Request, Own);
     });
   };
+  // A scan covers all configurations, so one serves all builds of a source.
+  std::set<SmallVector<ScannedFile *>> Scanned;
   Progress Scanning("reading #if conditions", R.Units.Fresh.size());
   for (const MatchedUnit &U : R.Units.Fresh) {
     Scanning.advance();
@@ -210,7 +219,9 @@ Family familyOf(const Results &R, ArrayRef<std::string> ConfigHeaders) {
         Roots.push_back(Graph.of(S));
     Roots.push_back(Graph.of(U.Sources.front()));
     llvm::erase(Roots, nullptr);
-    ScanUnit(Roots, Graph.edgesOf(U));
+    const Edges Own = Graph.edgesOf(U);
+    if (!Graph.isUsual(Own) || Scanned.insert(Roots).second)
+      ScanUnit(Roots, Own);
   }
   // The way to a file may lead through a system header, or a missing one.
   for (const FileResult &File : R.Files)

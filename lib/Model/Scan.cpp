@@ -35,9 +35,11 @@ Condition Scanner::State::evaluate(Spellings Tokens, const Condition &Context,
   for (const MacroHistory::Access &A : Macros.accessesSince(Start))
     if (Lost.contains(A.Macro->first()))
       return unknownAt(joinTokens(Tokens), File, Line);
-  // What has grown by the macros' cases would grow further with each use.
-  constexpr size_t MostGrowth = 12;
-  if (Value.size() <= MostGrowth * macrosOf(Tokens).size())
+  // What has grown by the macros' cases would grow further with each use. But
+  // on a large formula, simplifying spends the budget and seldom gains.
+  constexpr size_t MostGrowth = 12, MostSimplified = 128;
+  if (Value.size() <= MostGrowth * macrosOf(Tokens).size() ||
+      Value.size() > MostSimplified)
     return Value;
   Macros.Effort += 8 * effortOfSolving(Value);
   return simplify(Value, Context);
