@@ -145,18 +145,14 @@ Value Parser::conditional() {
 
 /// Zero for what is no binary operator.
 static int precedence(StringRef Operator) {
-  return llvm::StringSwitch<int>(Operator)
-      .Case("||", 1)
-      .Case("&&", 2)
-      .Case("|", 3)
-      .Case("^", 4)
-      .Case("&", 5)
-      .Cases("==", "!=", 6)
-      .Cases("<", ">", "<=", ">=", 7)
-      .Cases("<<", ">>", 8)
-      .Cases("+", "-", 9)
-      .Cases("*", "/", "%", 10)
-      .Default(0);
+  static constexpr std::pair<StringRef, int> Levels[] = {
+      {"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
+      {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
+      {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
+  for (auto [Spelled, Level] : Levels)
+    if (Spelled == Operator)
+      return Level;
+  return 0;
 }
 
 Value Parser::binary(int MinPrecedence) {
