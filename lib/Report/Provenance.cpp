@@ -3,7 +3,6 @@
 #include "gbt/Report/Provenance.h"
 #include "gbt/Support/Git.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -42,8 +41,9 @@ Expected<CompileCommands> readCompileCommands(StringRef Build) {
 
   CompileCommands Commands;
   for (const Entry &E : *Entries) {
-    llvm::SmallString<128> File(E.File);
-    llvm::sys::fs::make_absolute(E.Directory, File);
+    llvm::SmallString<128> File(
+        llvm::sys::path::is_absolute(E.File) ? "" : E.Directory);
+    llvm::sys::path::append(File, E.File);
     llvm::sys::path::remove_dots(File, /*remove_dot_dot=*/true);
     Commands.emplace(File.str(), E.Arguments.empty()
                                      ? E.Command

@@ -55,7 +55,7 @@ static std::string spell(const cl::Option &O) {
 /// Finds the usual mistakes before LLVM's parser does, whose messages speak of
 /// groups of options and suggest names that are far off.
 static Error checkOptions(ArrayRef<const char *> Arguments) {
-  const llvm::StringMap<cl::Option *> &Options = cl::getRegisteredOptions();
+  const auto &Options = cl::getRegisteredOptions();
   while (!Arguments.empty()) {
     StringRef Argument = Arguments.front();
     Arguments = Arguments.drop_front();

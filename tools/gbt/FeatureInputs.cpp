@@ -48,9 +48,8 @@ static Error addUnits(ArrayRef<std::string> Sources, FeatureInputs &In) {
 }
 
 std::string realPathOf(StringRef File, StringRef Directory) {
-  llvm::SmallString<128> Joined(File), Real;
-  if (!Directory.empty())
-    fs::make_absolute(Directory, Joined);
+  llvm::SmallString<128> Joined(path::is_absolute(File) ? "" : Directory), Real;
+  path::append(Joined, File);
   return std::string(fs::real_path(Joined, Real) ? Joined : Real);
 }
 
