@@ -1,5 +1,6 @@
 // A macro call with probes inside is written out, and means what it did.
-// RUN: %measure %s -std=c11 --back-ends plugin,launcher,launcher-clang
+// DEFINE: %{flags} = -std=c11 -Wno-c2y-extensions
+// RUN: %measure %s %{flags} --back-ends plugin,launcher,launcher-clang
 
 #include <errno.h>
 #include <limits.h>

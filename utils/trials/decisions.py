@@ -73,7 +73,9 @@ def of_llvm_cov(program: Program, work: Path) -> Verdicts:
         for branch in sorted(function["branches"]):
             verdicts["condition"][name] += [branch[5] > 0, branch[4] > 0]
         for record in function["mcdc_records"]:
-            verdicts["mcdc"][name] += record[-1]
+            # Releases differ in the numbers before it and the lists after it.
+            has_pair = next(each for each in record if isinstance(each, list))
+            verdicts["mcdc"][name] += has_pair
     return verdicts
 
 
