@@ -4,6 +4,7 @@
 #include "GateSettings.h"
 #include "SourceTree.h"
 #include "gbt/Coverage/Justify.h"
+#include "gbt/Support/Paths.h"
 #include "gbt/Support/PlacedError.h"
 #include "gbt/Support/YAML.h"
 #include "llvm/Support/FileSystem.h"
@@ -19,9 +20,7 @@ constexpr unsigned Version = 1;
 constexpr uint64_t MostMegabytes = 16;
 
 std::string Settings::resolve(StringRef Written) const {
-  return absolutePath(path::is_absolute(Written)
-                          ? Written.str()
-                          : Folder + "/" + Written.str());
+  return absolutePath(inFolder(Folder, Written));
 }
 
 std::string Settings::relative(const FileName &Source) const {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Frontend/CompileCommand.h"
+#include "gbt/Support/Paths.h"
 #include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -290,9 +291,7 @@ Expected<CompileCommand> gbt::findCompileCommand(StringRef File,
       continue;
     StringRef Directory = Entry->getString("directory").value_or("");
     auto IsFile = [&](StringRef Name) {
-      return path::is_absolute(Name)
-                 ? fs::equivalent(Name, File)
-                 : fs::equivalent(Directory + "/" + Name, File);
+      return fs::equivalent(inFolder(Directory, Name), File);
     };
     if (!IsFile(Entry->getString("file").value_or("")))
       continue;

@@ -3,6 +3,7 @@
 #include "gbt/Frontend/ScanSources.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Model/Scan.h"
+#include "gbt/Support/Paths.h"
 #include "gbt/Support/Progress.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
@@ -43,12 +44,6 @@ struct SearchPath {
 };
 
 } // namespace
-
-static std::string inFolder(StringRef Folder, StringRef Name) {
-  return path::is_absolute(Name) || Folder.empty()
-             ? Name.str()
-             : (Folder + "/" + Name).str();
-}
 
 ScannedFile *Disk::open(StringRef Folder, StringRef Name) {
   const std::string Path = inFolder(Folder, Name);

@@ -2,6 +2,7 @@
 
 #include "gbt/Report/Provenance.h"
 #include "gbt/Support/Git.h"
+#include "gbt/Support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -41,9 +42,7 @@ Expected<CompileCommands> readCompileCommands(StringRef Build) {
 
   CompileCommands Commands;
   for (const Entry &E : *Entries) {
-    llvm::SmallString<128> File(
-        llvm::sys::path::is_absolute(E.File) ? "" : E.Directory);
-    llvm::sys::path::append(File, E.File);
+    llvm::SmallString<128> File(inFolder(E.Directory, E.File));
     llvm::sys::path::remove_dots(File, /*remove_dot_dot=*/true);
     Commands.emplace(File.str(), E.Arguments.empty()
                                      ? E.Command

@@ -6,6 +6,7 @@ gbt_add_library(Support
     Heap.cpp
     Lines.cpp
     Outputs.cpp
+    Paths.cpp
     Process.cpp
     Progress.cpp
     SourceKind.cpp

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "FeatureInputs.h"
+#include "gbt/Support/Paths.h"
 #include "gbt/Support/SourceKind.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -48,9 +49,9 @@ static Error addUnits(ArrayRef<std::string> Sources, FeatureInputs &In) {
 }
 
 std::string realPathOf(StringRef File, StringRef Directory) {
-  llvm::SmallString<128> Joined(path::is_absolute(File) ? "" : Directory), Real;
-  path::append(Joined, File);
-  return std::string(fs::real_path(Joined, Real) ? Joined : Real);
+  const std::string Joined = inFolder(Directory, File);
+  llvm::SmallString<128> Real;
+  return fs::real_path(Joined, Real) ? Joined : std::string(Real);
 }
 
 static Error addUnits(ArrayRef<std::string> Sources, StringRef Build,
