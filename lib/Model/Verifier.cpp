@@ -124,6 +124,8 @@ static Error verifyItems(const Unit &U, const Function &F) {
       return fault(F, Index, "has the wrong children");
     if (!hasFittingTarget(F, I, Ancestors))
       return fault(F, Index, "has the wrong target");
+    if (I.EndIsUnobserved && !isStatement(I.Kind))
+      return fault(F, Index, "has an unobserved end, but is no statement");
     if (!isValidPlace(U, I.At))
       return fault(F, Index, "has no place in the source");
     for (const Measurement &M : I.Probes)

@@ -122,6 +122,8 @@ TEST(Serialization, RefusesMalformedModels) {
        [](Unit &, Function &F) { F.Items[Break].Target = Body; }},
       {"wrong target",
        [](Unit &, Function &F) { F.Items[Break].Target = Switch; }},
+      {"no statement",
+       [](Unit &, Function &F) { F.Items[0].EndIsUnobserved = true; }},
       {"one default",
        [](Unit &, Function &F) { F.Items[Default].Is = Role::Case; }},
       {"a probe",
