@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The two questions that generation puts to the symbolic engine: which inputs
+// reach a marker, and which markers no input reaches. Effort is counted in work
+// and never in time, so that an answer is the same on every run.
+
+#ifndef GBT_LIB_GENERATE_SOLVING_SOLVING_H
+#define GBT_LIB_GENERATE_SOLVING_SOLVING_H
+
+#include "gbt/Generate/Subject.h"
+#include "gbt/Generate/Test.h"
+#include "gbt/Symbolic/Prepare.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace gbt {
+
+/// A unit of effort is about a millisecond.
+using Effort = uint64_t;
+
+/// What the solver is to look for, and where it reports.
+class Prospector {
+public:
+  virtual ~Prospector() = default;
+  /// These may change with each attempt.
+  virtual bool wantsMarker(uint32_t Marker) const = 0;
+  virtual bool wantsFault(FaultKind Kind, const CodePlace &At) const = 0;
+  /// Runs \p Candidate natively, and keeps it if it is of use.
+  virtual void attempt(Test Candidate) = 0;
+};
+
+enum class Reach : uint8_t {
+  /// Along the seed's own path, and one turn off it.
+  Nearby,
+  /// All paths at once, merged at joins, with loops unrolled up to a bound.
+  Everywhere,
+};
+
+/// Looks for other scalars, packed elements and failing allocations for \p
+/// Seed, whose calls, pointers and lengths stay. If its last step has a
+/// reference version, it looks for a difference too. Returns the effort spent.
+Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
+             Prospector &For);
+
+struct Refutation {
+  /// Of the markers asked about, those that no execution passes, other than
+  /// within Unexplored.
+  llvm::BitVector Impossible;
+  /// The functions with code that may run and were not followed: skipped calls,
+  /// and all that those or unknown callees could call.
+  std::vector<const llvm::Function *> Unexplored;
+  /// The functions whose code the answer relies on.
+  std::vector<const llvm::Function *> Followed;
+  /// It relies on a call of AssumeHook.
+  bool Assumes = false;
+  /// More effort could refute more.
+  bool WasShortOfEffort = false;
+  /// The first thing that the engine could not follow exactly, with its place,
+  /// as in "inline assembly at a.c:12"; or empty.
+  std::string Obstacle;
+  Effort Spent = 0;
+};
+
+/// Considers every call of \p Start: any arguments, any memory behind them, any
+/// results of stubs, and any values of the variables that are not constant.
+/// With
+/// \p IsProgram those have their initial values instead.
+Refutation refute(const Subject &S, const llvm::Function &Start, bool IsProgram,
+                  const llvm::BitVector &Asked, Effort Budget);
+
+} // namespace gbt
+
+#endif // GBT_LIB_GENERATE_SOLVING_SOLVING_H
