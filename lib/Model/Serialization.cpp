@@ -40,6 +40,7 @@ public:
     for (const auto &Element : All)
       Each(Element);
   }
+  static bool goesOn(bool HasMore) { return HasMore; }
 
   ByteWriter Out;
 };
@@ -72,6 +73,7 @@ public:
       All.push_back(std::move(Element));
     }
   }
+  bool goesOn(bool /*HasMore*/) const { return !In.rest().empty(); }
 
   ByteReader In;
 };
@@ -98,9 +100,31 @@ public:
       C.string(M.Value);
       C.flags(M.IsPlatform);
     });
+    // Without its part of version 2, an older model keeps its hash.
+    if (C.goesOn(!U.Traits.empty()))
+      fingerprint(U);
   }
 
 private:
+  void fingerprint(Ref<Unit> U) {
+    C.list(U.Traits, [&](Ref<Trait> T) {
+      C.string(T.Name);
+      C.string(T.Value);
+    });
+    if (U.Traits.empty())
+      return;
+    C.list(U.Renames, [&](Ref<Rename> R) {
+      C.string(R.Written);
+      C.string(R.Compiled);
+    });
+    for (Ref<Source> S : U.Sources) {
+      C.optionalHash(S.ExpandedHash);
+      C.flags(S.ExportsConstants);
+    }
+    for (Ref<Function> F : U.Functions)
+      C.list(F.Instances, [&](Ref<uint64_t> Hash) { C.optionalHash(Hash); });
+  }
+
   void source(Ref<Source> S) {
     C.string(S.Path);
     C.list(S.Arms, [&](Ref<bool> IsTaken) { C.flags(IsTaken); });

@@ -244,6 +244,56 @@ TEST(Counters, SaturateWithoutLosingOuterJumps) {
   EXPECT_EQ(M[4][Break], 5U);
 }
 
+/// Takes liberties that the planner takes: probes that serve several counters,
+/// counters without a probe, and ends that no probe can see.
+Unit withSharedProbes(RandomModels &Random) {
+  Unit U = unit({Random.function(3)});
+  for (Item &I : U.Functions[0].Items) {
+    I.EndIsUnobserved |= isStatement(I.Kind) && Random.oneIn(12);
+    llvm::erase_if(I.Probes, [&](Measurement) { return Random.oneIn(6); });
+    if (!I.Probes.empty() && Random.oneIn(4))
+      I.Probes.push_back({I.Probes.front().Of, Random.below(U.NumProbes)});
+  }
+  return U;
+}
+
+TEST(ProbeMap, AgreesWithTheCountersOfEachProbeAlone) {
+  using Probes = std::vector<ProbeIndex>;
+  for (unsigned Seed = 0; Seed < 200 && !HasFailure(); ++Seed) {
+    RandomModels Random(Seed);
+    const Unit U =
+        Seed % 2 ? withSharedProbes(Random) : unit({Random.function(3)});
+    const Function &F = U.Functions[0];
+    std::vector<std::array<Probes, NumCounters>> ByItem(F.Items.size());
+    std::vector<std::map<Vector, Probes>> ByDecision(F.Decisions.size());
+    for (ProbeIndex Probe = 0; Probe < U.NumProbes; ++Probe) {
+      std::vector<uint64_t> Alone(U.NumProbes);
+      Alone[Probe] = 1;
+      const FunctionCounts Counts = deriveCounters(F, Alone);
+      for (auto [Lists, Count] : llvm::zip_equal(ByItem, Counts.Items))
+        for (unsigned C = 0; C < NumCounters; ++C)
+          if (Count.Values[C] && Counter(C) != Abrupt)
+            Lists[C].push_back(Probe);
+      for (auto [Lists, Seen] : llvm::zip_equal(ByDecision, Counts.Vectors))
+        for (const VectorCount &V : Seen)
+          Lists[V.Values].push_back(Probe);
+    }
+
+    const ProbeMap Map(F);
+    for (auto [Index, Lists] : llvm::enumerate(ByItem))
+      for (unsigned C = 0; C < NumCounters; ++C)
+        EXPECT_EQ(Map.probesOf(Index, Counter(C)), Lists[C])
+            << "seed " << Seed << ", item " << Index << ", "
+            << name(Counter(C)).str();
+    for (auto [Number, Lists] : llvm::enumerate(ByDecision)) {
+      std::map<Vector, Probes> Found;
+      for (const VectorProbes &V : Map.vectorsOf(Number))
+        Found[V.Values] = V.Probes;
+      EXPECT_EQ(Found, Lists) << "seed " << Seed << ", decision " << Number;
+    }
+  }
+}
+
 TEST(Equations, HoldForRunsOfTheNet) {
   for (unsigned Seed = 0; Seed < 150 && !HasFailure(); ++Seed) {
     for (AbruptEnds Ends : {AbruptEnds::Possible, AbruptEnds::RuledOut}) {

@@ -42,6 +42,11 @@ TEST(Serialization, KeepsEveryField) {
   F.Items[2].IsLabelled = true;
   F.Items[3].Text = "x > 0";
   F.Items[5].EndIsUnobserved = true;
+  U.Traits = {{"char", "unsigned"}};
+  U.Renames = {{"main", "tested_main"}};
+  U.Sources[1].ExpandedHash = UINT64_MAX;
+  U.Sources[1].ExportsConstants = true;
+  F.Instances = {0, 7};
   EXPECT_EQ(roundTrip(U), U);
 }
 
@@ -76,8 +81,8 @@ TEST(Serialization, NoticesDamage) {
               U);
   }
   EXPECT_EQ(verdict("#include <stdio.h>"), "not a gbt model");
-  Bytes[ModelFormat.Magic.size()] = 2;
-  EXPECT_THAT(verdict(Bytes), HasSubstr("version 2, from a newer gbt"));
+  Bytes[ModelFormat.Magic.size()] = 3;
+  EXPECT_THAT(verdict(Bytes), HasSubstr("version 3, from a newer gbt"));
 }
 
 TEST(Serialization, RefusesMalformedModels) {

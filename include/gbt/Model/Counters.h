@@ -28,6 +28,7 @@
 
 #include "gbt/Model/VectorNumbering.h"
 #include <array>
+#include <memory>
 
 namespace gbt {
 
@@ -56,6 +57,35 @@ struct FunctionCounts {
 
 /// \p Probes has one count for each probe of the unit. Sums saturate.
 FunctionCounts deriveCounters(const Function &F, ArrayRef<uint64_t> Probes);
+
+struct VectorProbes {
+  Vector Values;
+  /// Each of them alone shows that the decision had these values.
+  std::vector<ProbeIndex> Probes;
+};
+
+/// The inverse of deriveCounters, for those who aim at a counter: the probes of
+/// which any one alone makes it positive. Lists of probes are in order.
+///
+/// It is made in about the time of one derivation. An answer takes time by its
+/// length, or for the counter of a jump by the size of the item.
+class ProbeMap {
+public:
+  /// \p F must outlive the map.
+  explicit ProbeMap(const Function &F);
+
+  /// Abrupt has none.
+  std::vector<ProbeIndex> probesOf(ItemIndex Index, Counter C) const;
+  /// Those that make any of \p Any positive, as Obligation::Evidence asks.
+  std::vector<ProbeIndex> probesOf(ItemIndex Index, CounterSet Any) const;
+
+  /// Every vector that F.Decisions[\p Number] can record.
+  std::vector<VectorProbes> vectorsOf(size_t Number) const;
+
+private:
+  struct Formulas;
+  std::shared_ptr<const Formulas> Derived;
+};
 
 } // namespace gbt
 

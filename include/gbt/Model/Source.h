@@ -90,6 +90,11 @@ struct Source {
   /// Its macros are features. It may hold another product's values by now, so
   /// it has no MacroHashes.
   bool IsConfigHeader = false;
+  /// It defines a constant whose value other units can read.
+  bool ExportsConstants = false;
+  /// Of what all inclusions of the file expanded to, or zero if to nothing.
+  /// lib/Frontend/Fingerprint.h says what counts.
+  uint64_t ExpandedHash = 0;
 
   bool operator==(const Source &) const = default;
 };

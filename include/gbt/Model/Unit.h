@@ -74,6 +74,9 @@ struct Function {
   /// Ordered by Root.
   std::vector<Decision> Decisions;
   std::vector<MacroIf> MacroIfs;
+  /// For a template, hashes of the names of its instantiations, in order. Zero
+  /// stands for those that have no such hash.
+  std::vector<uint64_t> Instances;
 
   /// The first child of \p Parent with the role \p R, or NoItem.
   ItemIndex child(ItemIndex Parent, Role R) const {
@@ -102,6 +105,23 @@ enum class CountMode : uint8_t {
   Hit,
 };
 
+/// Something about the target or the flags that gives code its meaning.
+struct Trait {
+  /// As messages have them: "char" and "unsigned".
+  std::string Name, Value;
+
+  bool operator==(const Trait &) const = default;
+};
+
+/// A macro by which a test that includes a source file gives one of its names
+/// another, as in `#define main tested_main` or `#define fopen stub_fopen`. The
+/// hashes of the model are those of the code without it.
+struct Rename {
+  std::string Written, Compiled;
+
+  bool operator==(const Rename &) const = default;
+};
+
 struct Unit {
   /// The user's name for the configuration, or empty.
   std::string Config;
@@ -115,6 +135,10 @@ struct Unit {
   /// If not empty, why the whole unit was compiled without probes.
   std::string Failure;
   uint32_t NumProbes = 0;
+  /// Empty in a model of version 1, which also lacks Renames, Instances,
+  /// ExportsConstants and ExpandedHash.
+  std::vector<Trait> Traits;
+  std::vector<Rename> Renames;
 
   bool operator==(const Unit &) const = default;
 };
