@@ -46,6 +46,7 @@ SUBSTITUTIONS: dict[str, list[str | Path]] = {
     "gxx": ["g++"],
     "python": [sys.executable],
     "measure": [sys.executable, "-m", "harness.measure"],
+    "suite": [sys.executable, "-m", "harness.suite"],
     "exits": [checkout / "test/Inputs/exits"],
     "calls": [checkout / "test/Inputs/calls"],
     "checkout": [checkout],

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from harness import tools
+from harness import profiles, tools
 from harness.program import Program, measure
 from harness.report import Json, functions
 from oracle.decisions import (
@@ -17,7 +17,6 @@ from oracle.decisions import (
     spell,
     subscripts,
 )
-from trials import profiles
 
 # By metric and function, whether each obligation is met: from left to right,
 # and false before true, as the decision sees the term.

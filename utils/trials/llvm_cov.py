@@ -6,9 +6,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from harness import tools
+from harness import profiles, tools
 from harness.report import Recording
-from trials import comparison, profiles, projects, recipes
+from trials import comparison, projects, recipes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,10 +11,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import tools
+from harness import profiles, tools
 from harness.report import Recording, functions
 from harness.tools import GBT, Command, llvm_tool
-from trials import profiles, recipes
+from trials import recipes
 
 
 @dataclass(frozen=True)
