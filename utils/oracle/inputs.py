@@ -149,7 +149,7 @@ def linked_list(_: Random, name: str) -> Input:
             f"{nodes}[{i}].key = choose(4); int {name}{i} = choose(4);",
             f"{nodes}[{i}].next = {name}{i} ? {nodes} + {name}{i} - 1 : NULL;",
         ]
-    has_second = f"{name} && {second}"
+    has_second = f"({name} && {second})"
     choice.append(f"{nodes}[2] = {nodes}[1];")
     return Input(
         512,

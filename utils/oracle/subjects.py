@@ -36,7 +36,7 @@ SILENCED = """
     uninitialized sometimes-uninitialized unused-but-set-parameter
     unused-but-set-variable unused-label unused-parameter unused-variable
     unused-function use-after-free div-by-zero self-assign
-    logical-not-parentheses bitfield-constant-conversion
+    logical-not-parentheses bitfield-constant-conversion literal-range
 """.split()
 C_HEADERS = ["stdbool.h", "stdint.h", "stdlib.h"]
 CXX_HEADERS = ["map", "memory", "stdexcept", "string", "vector"]
