@@ -6,3 +6,5 @@ gbt_add_library(Generate
 add_subdirectory(Solving)
 add_subdirectory(Subject)
 add_subdirectory(Writers)
+
+gbt_embed(gbtGenerate Writers/helpers.c Writers/helpers.cpp Writers/quiet.h)

@@ -200,6 +200,8 @@ struct Global {
   bool IsVolatile = false;
   /// No given file defines this Variable, so the test file does.
   bool IsUndefined = false;
+  /// How it does so, as in "volatile int ticks;".
+  std::string Definition;
 };
 
 /// A function that the test file defines in place of the real one.
@@ -222,7 +224,8 @@ struct Stub {
   Kind Is = Kind::Undefined;
   /// As the source calls it, and the name of the definition.
   std::string Name, DefinedAs;
-  /// The definition's name in the module.
+  /// The definition's name in the module; empty if it has none there. Its body
+  /// shows only some of what the real function may do.
   std::string Symbol;
   /// The definition as C or C++, by the rules of the unit's standard. It uses
   /// only its queues, and what Harness.h lists.

@@ -1,1 +1,14 @@
-target_sources(gbtGenerate PRIVATE)
+target_sources(gbtGenerate PRIVATE
+  Checks.cpp
+  Filling.cpp
+  Frameworks.cpp
+  Literals.cpp
+  Script.cpp
+  Surroundings.cpp
+  Syntax.cpp
+  TestComp.cpp
+  TestFile.cpp
+  Toolbox.cpp
+  Variables.cpp
+  Writers.cpp)
+target_link_libraries(gbtGenerate PUBLIC pugixml::pugixml)

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Script.h"
+#include "Checks.h"
+#include "Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace gbt::writers {
+
+using Ending = Outcome::Ending;
+
+namespace {
+
+class Narrator {
+public:
+  Narrator(Toolbox &Tools, const Interface &Api, const Test &Calls,
+           const Outcome &Expected)
+      : Tools(Tools), Api(Api), Calls(Calls), Expected(Expected),
+        Named(Tools, Api, Calls, Expected, Out),
+        Checked(Tools, Api, Named, Out) {}
+
+  Script run();
+
+private:
+  void statement(const Twine &Text) {
+    Out.Statements.push_back({Line::Kind::Code, (Text + ";").str()});
+  }
+  std::string receiver(const Callable &Callee, const Value &V);
+  std::vector<std::string> arguments(const Step &S);
+  std::string discarded(const Callable &Callee, StringRef Call);
+  std::string resultName(size_t Index);
+  void returningStep(size_t Index);
+  void lastStep(size_t Index);
+
+  Toolbox &Tools;
+  const Interface &Api;
+  const Test &Calls;
+  const Outcome &Expected;
+  Script Out;
+  Variables Named;
+  Checks Checked;
+  /// The variables for results that a compiler could find unused.
+  std::vector<std::string> Results;
+};
+
+} // namespace
+
+/// The call of an operator in its usual form; empty if that might do more or
+/// less than call it.
+static std::string operatorForm(const Callable &Callee,
+                                ArrayRef<std::string> Arguments) {
+  StringRef Sign = Callee.Spelling;
+  if (!Sign.consume_front("operator") || Arguments.empty())
+    return "";
+  const std::string First = asPrimary(Arguments[0]);
+  if (Sign == "()")
+    return callOf(First, Arguments.drop_front());
+  if (Sign == "[]" && Arguments.size() == 2)
+    return First + "[" + Arguments[1] + "]";
+  if (Sign == "++" || Sign == "--")
+    return Arguments.size() == 1 ? Sign.str() + First
+           : Arguments[1] == "0" ? First + Sign.str()
+                                 : "";
+  if (Arguments.size() == 1)
+    return Sign.size() == 1 && StringRef("+-!~").contains(Sign)
+               ? Sign.str() + First
+               : "";
+  constexpr StringRef Binary = "+ - * / % ^ & | < > = == != <= >= << >> += -= "
+                               "*= /= %= ^= &= |= <<= >>=";
+  // Compilers warn of an object that is compared with or assigned to itself.
+  if (!llvm::is_contained(llvm::split(Binary, ' '), Sign) ||
+      Arguments[0] == Arguments[1])
+    return "";
+  return asOperand(Arguments[0]) + " " + Sign.str() + " " +
+         asOperand(Arguments[1]);
+}
+
+static std::string callText(const Callable &Callee,
+                            ArrayRef<std::string> Arguments) {
+  if (StringRef(Callee.Spelling).split('[').first.rtrim() == "delete")
+    return Callee.Spelling + " " + asOperand(Arguments[0]);
+  if (std::string Text = operatorForm(Callee, Arguments); !Text.empty())
+    return Text;
+  if (Callee.Is == Callable::Kind::Method)
+    return callOf(memberOf(Arguments[0], Callee.Spelling),
+                  Arguments.drop_front());
+  return callOf(Callee.Spelling, Arguments);
+}
+
+/// The object of a method, converted only if its own type would select another.
+std::string Narrator::receiver(const Callable &Callee, const Value &V) {
+  const Type &This = Api[Callee.Parameters[0].Type];
+  const Pointer Object = Named.target(This, V, {});
+  const bool HasRival = llvm::any_of(Api.Callables, [&](const Callable &Other) {
+    if (&Other == &Callee || Other.Is != Callable::Kind::Method ||
+        Other.Spelling != Callee.Spelling || Object.To == NoIndex)
+      return false;
+    const TypeIndex Class = Api[Other.Parameters[0].Type].Element;
+    return !Api.isSame(Class, This.Element) && Api.offsetOf(Class, Object.To);
+  });
+  const std::string Text =
+      objectAt(Named
+                   .converted(Object, This,
+                              HasRival || (Callee.IsOverloaded &&
+                                           Callee.IsConst && !Object.IsConst))
+                   .Text);
+  if (!This.IsMoved)
+    return Text;
+  Tools.include("<utility>");
+  return callOf("std::move", Text);
+}
+
+std::vector<std::string> Narrator::arguments(const Step &S) {
+  const Callable &Callee = Api.Callables[S.Callee];
+  std::vector<std::string> Result;
+  for (auto [Parameter, V] : llvm::zip_equal(Callee.Parameters, S.Arguments))
+    Result.push_back(Result.empty() && Callee.Is == Callable::Kind::Method
+                         ? receiver(Callee, V)
+                         : Named.argument(Parameter, V, Callee.IsOverloaded));
+  Named.finishValues();
+  return Result;
+}
+
+std::string Narrator::discarded(const Callable &Callee, StringRef Call) {
+  const Type &Result = Api[Callee.Result];
+  if (Result.Is == Type::Kind::Void)
+    return Call.str();
+  Out.DropsResult = true;
+  // A statement such as `T(x);` would be a declaration.
+  return Callee.Is == Callable::Kind::Constructor ||
+                 StringRef(Callee.Spelling).starts_with("operator")
+             ? Tools.cast("void", Call)
+             : Call.str();
+}
+
+/// An object is named as the first function that takes it does.
+std::string Narrator::resultName(size_t Index) {
+  const Callable &Callee = Api.Callables[Calls.Steps[Index].Callee];
+  if (!Named.isResultUsed(Index) && Callee.Is != Callable::Kind::Constructor)
+    return "result";
+  const size_t End = Calls.Steps.size() - Calls.NumClosingSteps;
+  for (size_t Later = Index + 1; Later < End; ++Later) {
+    const Step &S = Calls.Steps[Later];
+    const Callable &Taker = Api.Callables[S.Callee];
+    for (auto [Position, V] : llvm::enumerate(S.Arguments))
+      if (V.Is == Value::Kind::Result && V.Id == Index &&
+          (Position || Taker.Is != Callable::Kind::Method) &&
+          Tools.isFree(Taker.Parameters[Position].Name) &&
+          !Taker.Parameters[Position].Name.empty())
+        return Taker.Parameters[Position].Name;
+  }
+  return Index + 1 == End && Callee.Is != Callable::Kind::Constructor
+             ? "result"
+             : Named.nameFor(Callee.Result);
+}
+
+void Narrator::returningStep(size_t Index) {
+  const Callable &Callee = Api.Callables[Calls.Steps[Index].Callee];
+  const Type &Returned = Api[Callee.Result];
+  const StepOutcome &Seen = Expected.Steps[Index];
+  const std::vector<std::string> Arguments = arguments(Calls.Steps[Index]);
+  const std::string Call = callText(Callee, Arguments);
+  const bool IsConstructor = Callee.Is == Callable::Kind::Constructor;
+  const bool IsKnown = Seen.Result.Is != Value::Kind::Unknown &&
+                       !Callee.FallsOffEnd && Returned.Is != Type::Kind::Void &&
+                       !(Returned.Is == Type::Kind::Reference &&
+                         Seen.Result.Is == Value::Kind::NonNull);
+  const bool IsKept =
+      Named.isResultUsed(Index) || hasDestructor(Returned) || IsConstructor;
+  // A check makes a string of its expression, which C89 wants short.
+  if (!IsKept && IsKnown && Call.size() < 200 &&
+      Checked.isOneCheck(Callee.Result, Seen.Result)) {
+    Checked.expect({Call, Callee.Name}, Callee.Result, Seen.Result);
+  } else if (!IsKept && !IsKnown) {
+    statement(discarded(Callee, Call));
+  } else {
+    const std::string Name = Named.freshName(resultName(Index));
+    Named.declareResult(Index, Name,
+                        !IsConstructor       ? " = " + Call
+                        : !Arguments.empty() ? callOf("", Arguments)
+                                             : "");
+    if (IsKnown)
+      Checked.expect({Name, Name}, Callee.Result, Seen.Result);
+    if (!hasDestructor(Returned))
+      Results.push_back(Name);
+  }
+  Checked.expectChanges(Seen);
+}
+
+/// The step that does not return.
+void Narrator::lastStep(size_t Index) {
+  const Callable &Callee = Api.Callables[Calls.Steps[Index].Callee];
+  const std::string Call =
+      discarded(Callee, callText(Callee, arguments(Calls.Steps[Index])));
+  if (Expected.Ended != Ending::Threw)
+    return statement(Call);
+  std::string Thrown = Expected.Exception;
+  if (asArgument(Thrown) != Thrown) {
+    const std::string Alias = Named.freshName("thrown");
+    statement("typedef " + Thrown + " " + Alias);
+    Thrown = Alias;
+  }
+  Out.Statements.push_back(
+      {Thrown.empty() ? Line::Kind::ThrowsAny : Line::Kind::Throws, Call,
+       Thrown});
+  Checked.expectChanges(Expected.Steps[Index]);
+}
+
+/// Marks those of \p Results as used that only their declaration names.
+static void excuseUnused(Script &Out, const Toolbox &Tools,
+                         ArrayRef<std::string> Results) {
+  llvm::StringMap<int> Reads;
+  for (const std::vector<Line> *Lines : {&Out.Declarations, &Out.Statements})
+    for (const Line &Each : *Lines) {
+      const StringRef Assigned = StringRef(Each.Text).split(" = ").first;
+      if (Each.Is == Line::Kind::Code && llvm::is_contained(Results, Assigned))
+        --Reads[Assigned];
+      replaceNames(Each.Text + " " + Each.Expected, [&](StringRef Name) {
+        ++Reads[Name];
+        return std::string();
+      });
+    }
+  for (const std::string &Name : Results)
+    if (Reads[Name] < 2)
+      Out.Statements.push_back(
+          {Line::Kind::Code, Tools.cast("void", Name) + ";"});
+}
+
+Script Narrator::run() {
+  for (const auto &[Index, V] : Calls.Globals)
+    Named.setGlobal(Api.Globals[Index], V);
+  Named.finishValues();
+  if (Calls.FailingAllocation && Tools.isUsed("failing_allocation"))
+    statement(Tools.use("failing_allocation") + " = " +
+              Twine(Calls.FailingAllocation));
+  if (Expected.LeavesMemory && Tools.isUsed("frees_leftovers"))
+    statement(Tools.use("frees_leftovers") + " = 1");
+
+  const bool Returns = Expected.Ended == Ending::Returned;
+  const size_t Count = std::min(Expected.Steps.size(), Calls.Steps.size());
+  for (size_t Index = 0; Index < Count; ++Index)
+    if (Returns || Index + 1 < Count)
+      returningStep(Index);
+    else
+      lastStep(Index);
+  Named.closeStreams();
+  excuseUnused(Out, Tools, Results);
+
+  Out.Ending = Expected.Ended == Ending::Exited    ? "EXITS"
+               : Expected.Ended == Ending::Aborted ? "ABORTS"
+               : Expected.Ended == Ending::RanOut  ? "USES_UP_INPUTS"
+                                                   : "";
+  if (Returns && llvm::none_of(Out.Statements, std::mem_fn(&Line::isCheck)))
+    Out.Statements.push_back(
+        {Line::Kind::Comment, "Nothing can be observed: it only must return."});
+  return std::move(Out);
+}
+
+Script scriptOf(Toolbox &Tools, const Interface &Api, const Test &Calls,
+                const Outcome &Expected) {
+  // A reproducer may come without what its steps did.
+  Outcome Padded = Expected;
+  if (Padded.Steps.empty())
+    Padded.Steps.resize(Calls.Steps.size(), {{Value::Kind::Unknown}});
+  return Narrator(Tools, Api, Calls, Padded).run();
+}
+
+} // namespace gbt::writers

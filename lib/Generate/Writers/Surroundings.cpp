@@ -1,0 +1,391 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Surroundings.h"
+#include "Syntax.h"
+#include "Variables.h"
+#include "llvm/ADT/StringExtras.h"
+#include <filesystem>
+
+namespace gbt::writers {
+
+using Ending = Outcome::Ending;
+
+namespace {
+
+enum class Need : uint8_t { Allocation, Exit, Abort, Files };
+
+struct Interception {
+  StringRef Name, Helper;
+  Need For;
+};
+
+} // namespace
+
+/// Proofs see through a macro only if its new name contains the old.
+constexpr Interception Interceptions[] = {
+    {"malloc", "watched_malloc", Need::Allocation},
+    {"calloc", "watched_calloc", Need::Allocation},
+    {"realloc", "watched_realloc", Need::Allocation},
+    {"aligned_alloc", "watched_aligned_alloc", Need::Allocation},
+    {"strdup", "watched_strdup", Need::Allocation},
+    {"strndup", "watched_strndup", Need::Allocation},
+    {"free", "watched_free", Need::Allocation},
+    {"exit", "caught_exit", Need::Exit},
+    {"_exit", "caught_exit", Need::Exit},
+    {"_Exit", "caught_Exit", Need::Exit},
+    {"quick_exit", "caught_quick_exit", Need::Exit},
+    {"abort", "caught_abort", Need::Abort},
+    {"fopen", "fake_fopen", Need::Files},
+};
+
+std::string pathFrom(StringRef Folder, StringRef Path) {
+  // The compiler follows `..` from where the folder really is.
+  std::error_code Failure;
+  const std::filesystem::path File = Path.str();
+  const std::filesystem::path Relative =
+      std::filesystem::relative(File.parent_path(), Folder.str(), Failure);
+  if (Failure || Relative.empty())
+    return Path.str();
+  return (Relative / File.filename()).lexically_normal().string();
+}
+
+static Line statement(const Twine &Text) {
+  return {Line::Kind::Code, (Text + ";").str()};
+}
+
+static std::string asLine(StringRef Declaration) {
+  Declaration = Declaration.rtrim();
+  return Declaration.str() +
+         (Declaration.ends_with(";") || Declaration.ends_with("}") ? "\n"
+                                                                   : ";\n");
+}
+
+static bool mentions(const Value &V, CallableIndex Function) {
+  return (V.Is == Value::Kind::Function && V.Id == Function) ||
+         llvm::any_of(V.Parts, [&](const Value &Part) {
+           return mentions(Part, Function);
+         });
+}
+
+/// Whether some test calls a function of this name, or takes its address.
+static bool isNamed(const WriteRequest &Request, StringRef Name) {
+  for (auto [Index, Function] : llvm::enumerate(Request.Api.Callables)) {
+    if (Function.Spelling != Name && Function.Spelling != "std::" + Name.str())
+      continue;
+    auto Mentions = [Index = Index](const Value &V) {
+      return mentions(V, Index);
+    };
+    for (const WrittenTest &T : Request.Tests) {
+      if (llvm::any_of(llvm::make_second_range(T.Calls.Globals), Mentions))
+        return true;
+      for (const Step &S :
+           ArrayRef(T.Calls.Steps)
+               .take_front(T.Expected.Steps.empty() ? SIZE_MAX
+                                                    : T.Expected.Steps.size()))
+        if (S.Callee == Index || llvm::any_of(S.Arguments, Mentions))
+          return true;
+    }
+  }
+  return false;
+}
+
+Surroundings::Surroundings(Toolbox &Tools, const WriteRequest &Request)
+    : Tools(Tools), Request(Request), Includes(Request.Includes),
+      Api(Request.Api) {
+  if (!Includes.IsLinked) {
+    chooseInterceptions();
+    renameMain();
+  }
+  rename();
+  defineStubs();
+  mapRegisters();
+  keepGlobals();
+}
+
+void Surroundings::chooseInterceptions() {
+  // No test may open a real file, whether or not it means to.
+  std::set<Need> Needs = {Need::Files};
+  for (const WrittenTest &T : Request.Tests) {
+    if (T.Calls.FailingAllocation || T.Expected.LeavesMemory)
+      Needs.insert(Need::Allocation);
+    if (T.Expected.Ended == Ending::Exited)
+      Needs.insert(Need::Exit);
+    if (T.Expected.Ended == Ending::Aborted)
+      Needs.insert(Need::Abort);
+  }
+  for (const auto &[Name, Helper, For] : Interceptions) {
+    if (!Needs.count(For) ||
+        (For == Need::Files && Includes.OpenedFiles == NoIndex) ||
+        !(llvm::is_contained(Includes.Intercepted, Name) ||
+          isNamed(Request, Name)))
+      continue;
+    Intercepted[Name.str()] = Helper.str();
+    Tools.use(Helper);
+  }
+  if (Tools.isUsed("failing_allocation"))
+    TearDown.push_back(statement(Tools.use("failing_allocation") + " = 0"));
+  if (Tools.isUsed("frees_leftovers"))
+    TearDown.push_back(statement(Tools.use("free_leftovers") + "()"));
+  if (Tools.isUsed("opened_files"))
+    SetUp.push_back(statement(Tools.use("opened_files") + " = &" +
+                              Api.Globals[Includes.OpenedFiles].Name));
+}
+
+void Surroundings::renameMain() {
+  if (!Includes.HasMain)
+    return;
+  MainName = Tools.reserve("program_main");
+  auto Main = llvm::find_if(Api.Callables,
+                            [](const Callable &C) { return C.Name == "main"; });
+  if (Main == Api.Callables.end())
+    return;
+  Main->Spelling = MainName;
+  if (!Tools.IsCXX || !Main->FallsOffEnd)
+    return;
+  std::vector<std::string> Parameters;
+  for (const Member &Parameter : Main->Parameters)
+    Parameters.push_back(declarator(Api[Parameter.Type]));
+  const std::string Label = " __asm__(\"" + MainName + "\");\n";
+  MainDeclarations =
+      "/* Only a function named main may end without a return, so it is just "
+      "the\n * linker that gets to see another name. */\n" +
+      callOf("int main", Parameters) + Label;
+  Stubs = callOf("extern \"C\" int " + MainName, Parameters) + ";\n\n";
+  OwnMain = Tools.reserve("tests_main");
+}
+
+/// The macros rename members and enumerators as well as functions.
+void Surroundings::rename() {
+  auto Rename = [&](std::string &Text) {
+    Text = replaceNames(Text, [&](StringRef Name) {
+      if (Name == "main" && !MainName.empty() && MainDeclarations.empty())
+        return MainName;
+      auto Found = Intercepted.find(Name.str());
+      return Found == Intercepted.end() ? Name.str() : Tools.use(Found->second);
+    });
+  };
+  for (Callable &Each : Api.Callables) {
+    if (Each.Is == Callable::Kind::Release || Each.Thunk == NoIndex) {
+      StringRef Name = Each.Spelling;
+      Name.consume_front("std::");
+      if (Intercepted.count(Name.str()))
+        Each.Spelling = Name.str();
+      else if (Name == "free" && isNamed(Request, Name))
+        Each.Spelling = Tools.use("free");
+    }
+    Rename(Each.Spelling);
+  }
+  for (Type &Each : Api.Types) {
+    for (Member &Field : Each.Fields)
+      Rename(Field.Name);
+    for (Enumerator &Constant : Each.Enumerators)
+      Rename(Constant.Name);
+  }
+}
+
+void Surroundings::defineStubs() {
+  std::set<GlobalIndex> Queues;
+  if (Tools.isUsed("opened_files"))
+    Queues.insert(Includes.OpenedFiles);
+  for (const WrittenTest &T : Request.Tests)
+    for (const auto &[Index, V] : T.Calls.Globals)
+      if (Api.Globals[Index].Is == Global::Kind::Queue)
+        Queues.insert(Index);
+  std::string Functions;
+  for (const Stub &Each : Api.Stubs) {
+    if ((Each.Is == Stub::Kind::Callback &&
+         !isNamed(Request, Each.DefinedAs)) ||
+        (Each.Is == Stub::Kind::System && Includes.IsLinked))
+      continue;
+    Queues.insert(Each.Queues.begin(), Each.Queues.end());
+    replaceNames(Each.Definition, [&](StringRef Name) {
+      return Name == "stub_next" || Name == "stub_ran_out" ? Tools.use(Name)
+                                                           : "";
+    });
+    Functions += StringRef(Each.Definition).trim().str() + "\n\n";
+  }
+  std::string Variables;
+  for (GlobalIndex Index : Queues) {
+    const std::string &Name = Api.Globals[Index].Name;
+    Variables +=
+        "static struct " + Tools.use("stub_queue") + " " + Name + ";\n";
+    TearDown.push_back(statement(
+        callOf(Tools.use("stub_gives"), {"&" + Name, Tools.null(), "0"})));
+  }
+  for (const Global &G : Api.Globals)
+    if (G.IsUndefined)
+      Variables += G.Definition + "\n";
+  Stubs += Variables + (Variables.empty() ? "" : "\n") + Functions;
+}
+
+void Surroundings::mapRegisters() {
+  constexpr uint64_t PageSize = 4096;
+  std::set<uint64_t> Pages;
+  for (const Global &G : Api.Globals)
+    if (G.Is == Global::Kind::Register)
+      for (uint64_t Page = G.Address / PageSize;
+           Page * PageSize < G.Address + strideOf(Api[G.Type]); ++Page)
+        Pages.insert(Page);
+  if (Pages.empty())
+    return;
+  const std::string Mapped = Tools.reserve("register_pages");
+  unsigned NumRanges = 0;
+  for (uint64_t First : Pages) {
+    if (Pages.count(First - 1))
+      continue;
+    uint64_t Count = 1;
+    while (Pages.count(First + Count))
+      ++Count;
+    SetUp.push_back(statement(
+        callOf(Tools.use("zero_registers"),
+               {"&" + elementAt(Mapped, NumRanges++),
+                "0x" + llvm::utohexstr(First * PageSize, /*LowerCase=*/true),
+                llvm::utostr(Count * PageSize)})));
+  }
+  Isolation += "static void *" + elementAt(Mapped, NumRanges) + ";\n\n";
+}
+
+static bool isCopyable(const Interface &Api, TypeIndex Index) {
+  return !contains(Api, Index, [&](const Type &T) {
+    if (T.Is == Type::Kind::Container)
+      return !isCopyable(Api, T.Element);
+    return T.Is == Type::Kind::Class && T.Copy == NoIndex;
+  });
+}
+
+void Surroundings::keepGlobals() {
+  std::set<GlobalIndex> Changed;
+  for (const WrittenTest &T : Request.Tests) {
+    Changed.insert(T.Expected.Disturbed.begin(), T.Expected.Disturbed.end());
+    for (const auto &[Index, V] : T.Calls.Globals)
+      Changed.insert(Index);
+  }
+  const std::string IsOver = Tools.reserve("test_is_over");
+  std::string Body;
+  auto Keep = [&](auto &Self, const std::string &Name,
+                  TypeIndex Index) -> void {
+    const Type &Of = Api[Index];
+    const bool IsObject = contains(Api, Index, hasDestructor);
+    if (IsObject && !isCopyable(Api, Index))
+      return;
+    if (IsObject && Of.Is == Type::Kind::Array) {
+      for (uint64_t Position = 0; Position < Of.Count; ++Position)
+        Self(Self, elementAt(Name, Position), Of.Element);
+      return;
+    }
+    if (IsObject)
+      Tools.include("<new>");
+    Body += layOut(callOf(Tools.use(IsObject ? "KEEP_OBJECT" : "KEEP"),
+                          {asArgument(Name), IsOver}) +
+                       ";",
+                   2);
+  };
+  for (GlobalIndex Index : Changed)
+    if (const Global &G = Api.Globals[Index]; G.Is == Global::Kind::Variable)
+      Keep(Keep, G.Name, G.Type);
+  if (Body.empty())
+    return;
+  const std::string Name = Tools.reserve("keep_globals");
+  Isolation +=
+      "static void " + Name + "(int " + IsOver + ") {\n" + Body + "}\n\n";
+  SetUp.push_back(statement(Name + "(0)"));
+  // Their destructors may still need what is left over.
+  TearDown.insert(TearDown.begin(), statement(Name + "(1)"));
+}
+
+std::string Surroundings::sources() const {
+  auto Include = [&](StringRef Path) {
+    return "#include \"" + pathFrom(Request.Folder, Path) + "\"\n";
+  };
+  std::string Text;
+  if (Includes.IsLinked) {
+    for (const std::string &Header : Includes.Headers)
+      Text += Include(Header);
+    std::set<StringRef> Declared;
+    for (const Callable &Each : Request.Api.Callables)
+      if (!Each.Declaration.empty() && isNamed(Request, Each.Spelling) &&
+          Declared.insert(Each.Declaration).second)
+        Text += asLine(Each.Declaration);
+    return Text;
+  }
+  for (const IncludedSource &Source : Includes.Sources) {
+    for (const std::string &Name : Source.Undefines)
+      Text += "#undef " + Name + "\n";
+    for (const auto &[Old, New] : Source.Renames)
+      Text += "#define " + Old + " " + New + "\n";
+    Text += Include(Source.Path);
+    for (const auto &[Old, New] : Source.Renames)
+      Text += "#undef " + Old + "\n";
+  }
+  return Text;
+}
+
+std::string Surroundings::subject(StringRef Framework,
+                                  ArrayRef<std::string> Macros) {
+  std::string Declarations, Before, After, Qualified;
+  llvm::StringSet<> Declared;
+  auto Redirect = [&](StringRef From, StringRef To, StringRef Declaration) {
+    if (Declared.insert(To).second) {
+      Declarations += Declaration;
+      if (Intercepted.count(From.str()))
+        Qualified += ("using ::" + To + ";\n").str();
+    }
+    // The library may have made a macro of it.
+    Before += ("#undef " + From + "\n#define " + From + " " + To + "\n").str();
+    After += ("#undef " + From + "\n").str();
+  };
+  for (const auto &[Name, Helper] : Intercepted)
+    Redirect(Name, Tools.use(Helper), Tools.prototype(Helper));
+  for (const Stub &Each : Api.Stubs)
+    if (Each.Is == Stub::Kind::System && !Includes.IsLinked)
+      Redirect(Each.Name, Each.DefinedAs, asLine(Each.Declaration));
+
+  std::string Text;
+  const bool Redirects = !Before.empty();
+  if (Redirects || !Framework.empty() || Includes.IsLinked)
+    for (const std::string &Macro : Includes.FeatureMacros)
+      Text += Macro + "\n";
+  if (Redirects || Includes.IsLinked)
+    for (const std::string &Header : Includes.SystemHeaders)
+      Text += "#include " + Header + "\n";
+  for (auto [Name, Header] :
+       {std::pair("size_t", "<stddef.h>"), std::pair("FILE", "<stdio.h>")})
+    if (StringRef(Declarations).contains(Name) &&
+        Includes.SystemHeaders.empty())
+      Text += "#include " + std::string(Header) + "\n";
+  Text += Framework;
+  if (!Text.empty())
+    Text += "\n";
+  if (Redirects)
+    Text += "/* The code under test calls these in place of the library. */\n" +
+            Declarations +
+            (Tools.IsCXX && !Qualified.empty()
+                 ? "namespace std {\n" + Qualified + "}\n"
+                 : "");
+
+  for (const std::string &Macro : Macros) {
+    if (!Tools.isTaken(Macro))
+      continue;
+    Before += "#pragma push_macro(\"" + Macro + "\")\n#undef " + Macro + "\n";
+    After += "#pragma pop_macro(\"" + Macro + "\")\n";
+  }
+  if (!MainDeclarations.empty()) {
+    Before += MainDeclarations;
+  } else if (!MainName.empty()) {
+    Before += "#pragma GCC diagnostic ignored \"-Wmissing-declarations\"\n";
+    Before += Tools.IsCXX ? "#ifdef __clang__\n" : "";
+    Before += "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n";
+    Before += Tools.IsCXX ? "#endif\n" : "";
+    if (llvm::none_of(Api.Callables, [](const Callable &C) {
+          return C.Name == "main" && !C.FallsOffEnd;
+        }))
+      Before += "#pragma GCC diagnostic ignored \"-Wreturn-type\"\n";
+    Before += "#define main " + MainName + "\n";
+    After += "#undef main\n";
+  }
+  for (const std::string &Definition : Includes.Definitions)
+    After += Definition + "\n";
+  return Text + Before + sources() + After + "\n";
+}
+
+} // namespace gbt::writers

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A file of tests in the making. It does all that frameworks have in common; a
+// format brings its spelling of checks, the heads of its tests, and its runner.
+
+#ifndef GBT_LIB_GENERATE_WRITERS_TESTFILE_H
+#define GBT_LIB_GENERATE_WRITERS_TESTFILE_H
+
+#include "Surroundings.h"
+
+namespace gbt::writers {
+
+/// In a pattern, $a is the actual value, $e the expected one, and $n the size.
+/// $A and $E are fit to be operands, and $u is $e as an unsigned number.
+struct CheckSpelling {
+  Line::Kind Is;
+  StringRef Pattern;
+};
+
+class TestFile {
+public:
+  TestFile(const WriteRequest &Request, ArrayRef<CheckSpelling> Spellings,
+           std::vector<StringRef> Traits = {});
+
+  Toolbox Tools;
+  Surroundings Around;
+
+  /// `static void NAME(void)`
+  std::string head(StringRef Name) const;
+  std::string function(StringRef Head, ArrayRef<Line> Statements,
+                       ArrayRef<Line> Declarations = {});
+  /// The test with its comment. \p First is a declaration for it to start with.
+  std::string test(const WrittenTest &T, StringRef Head, StringRef First = "");
+
+  /// The whole file around \p Tests. \p Command builds it. \p Framework is the
+  /// directive that includes the framework, whose \p Macros the tests use.
+  std::string finish(StringRef Command, StringRef Tests,
+                     StringRef Framework = "", ArrayRef<StringRef> Macros = {});
+
+private:
+  std::string spell(const Line &Check);
+
+  const WriteRequest &Request;
+  ArrayRef<CheckSpelling> Spellings;
+  bool DropsResult = false;
+};
+
+/// The comment at the top of a file, which \p Command builds.
+std::string headerComment(const WriteRequest &Request, StringRef Command);
+
+} // namespace gbt::writers
+
+#endif // GBT_LIB_GENERATE_WRITERS_TESTFILE_H

@@ -1,0 +1,463 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The helpers of written tests. Each starts at a line with the names that it
+// defines, and perhaps a trait that the file must have; of two with the same
+// name the first counts. A helper comes after those that it uses.
+//
+// They are C89 and C++98 at once, but that Toolbox.cpp rewrites CAST, NULL and
+// `long long` to suit the file.
+
+//= INFINITY if old
+#ifndef INFINITY
+#define INFINITY __builtin_inff()
+#endif
+
+//= NAN if old
+#ifndef NAN
+#define NAN __builtin_nanf("")
+#endif
+
+//= failure_handler
+static void (*failure_handler)(const char *, int, const char *);
+
+//= report_failure if unity
+static void report_failure(int line, const char *message) {
+  UNITY_TEST_FAIL(line, message);
+}
+
+//= report_failure if bridged
+static void report_failure(int line, const char *message) {
+  failure_handler(__FILE__, line, message);
+}
+
+//= test_has_failed
+static int test_has_failed;
+
+//= report_failure
+static void report_failure(int line, const char *message) {
+  printf("%s:%d: %s\n", __FILE__, line, message);
+  test_has_failed = 1;
+}
+
+//= check_true
+static int check_true(int holds, const char *message, int line) {
+  if (!holds)
+    report_failure(line, message);
+  return holds;
+}
+
+//= CHECK
+#define CHECK(condition)                                                       \
+  check_true(!!(condition), "expected " #condition, __LINE__)
+
+//= REQUIRE
+/* Ends the test if it fails. */
+#define REQUIRE(condition)                                                     \
+  if (!check_true(!!(condition), "expected " #condition, __LINE__))            \
+  return
+
+//= CHECK_INT check_int
+#define CHECK_INT(actual, expected)                                            \
+  check_int(CAST(long long, (actual)), CAST(long long, (expected)), #actual,   \
+            __LINE__)
+
+static void check_int(long long actual, long long expected, const char *what,
+                      int line) {
+  char message[300];
+  sprintf(message, "%.200s is %lld, not %lld", what, actual, expected);
+  check_true(actual == expected, message, line);
+}
+
+//= CHECK_UINT check_uint
+#define CHECK_UINT(actual, expected)                                           \
+  check_uint(CAST(unsigned long long, (actual)),                               \
+             CAST(unsigned long long, (expected)), #actual, __LINE__)
+
+static void check_uint(unsigned long long actual, unsigned long long expected,
+                       const char *what, int line) {
+  char message[300];
+  sprintf(message, "%.200s is %llu, not %llu", what, actual, expected);
+  check_true(actual == expected, message, line);
+}
+
+//= is_near
+/* The tolerance is relative. An infinity or a NaN is near only to its like. */
+static int is_near(double actual, double expected, double tolerance) {
+  double margin = (expected < 0 ? -expected : expected) * tolerance;
+  if (!(expected <= 0 || expected > 0))
+    return !(actual <= 0 || actual > 0);
+  if (margin > DBL_MAX)
+    return actual <= expected && actual >= expected;
+  return actual - expected <= margin && expected - actual <= margin;
+}
+
+//= check_near
+static void check_near(double actual, double expected, double tolerance,
+                       const char *what, int line) {
+  char message[300];
+  sprintf(message, "%.200s is %.17g, not %.17g", what, actual, expected);
+  check_true(is_near(actual, expected, tolerance), message, line);
+}
+
+//= CHECK_FLOAT
+#define CHECK_FLOAT(actual, expected)                                          \
+  check_near(CAST(double, (actual)), CAST(double, (expected)), 5e-7, #actual,  \
+             __LINE__)
+
+//= CHECK_DOUBLE
+#define CHECK_DOUBLE(actual, expected)                                         \
+  check_near(CAST(double, (actual)), CAST(double, (expected)), 1e-14, #actual, \
+             __LINE__)
+
+//= CHECK_STR check_str
+#define CHECK_STR(actual, expected)                                            \
+  check_str(actual, expected, #actual, __LINE__)
+
+static void check_str(const char *actual, const char *expected,
+                      const char *what, int line) {
+  char message[700];
+  if (actual)
+    sprintf(message, "%.200s is \"%.200s\", not \"%.200s\"", what, actual,
+            expected);
+  else
+    sprintf(message, "%.200s is null, not \"%.200s\"", what, expected);
+  check_true(actual && strcmp(actual, expected) == 0, message, line);
+}
+
+//= CHECK_BYTES
+#define CHECK_BYTES(actual, expected, size)                                    \
+  check_true(memcmp(actual, expected, size) == 0, #actual " has other bytes",  \
+             __LINE__)
+
+//= copy_bytes
+/* Like memcpy, but also for what is volatile. */
+static void copy_bytes(volatile void *to, const volatile void *from,
+                       size_t size) {
+  volatile char *target = CAST(volatile char *, to);
+  const volatile char *source = CAST(const volatile char *, from);
+  while (size--)
+    *target++ = *source++;
+}
+
+//= clear_bytes
+/* Like memset, but for an object of any type. */
+static void clear_bytes(volatile void *object, size_t size) {
+  volatile char *target = CAST(volatile char *, object);
+  while (size--)
+    *target++ = 0;
+}
+
+//= KEEP
+/* Saves a variable before a test, or restores it afterwards. */
+#define KEEP(variable, is_over)                                                \
+  do {                                                                         \
+    static char saved_bytes[sizeof(variable)];                                 \
+    if (is_over)                                                               \
+      copy_bytes(&(variable), saved_bytes, sizeof saved_bytes);                \
+    else                                                                       \
+      copy_bytes(saved_bytes, &(variable), sizeof saved_bytes);                \
+  } while (0)
+
+//= give_up
+__attribute__((__noreturn__)) static void give_up(const char *reason) {
+  printf("%s: %s\n", __FILE__, reason);
+  fflush(NULL);
+  abort();
+}
+
+//= heap_block
+/* Zeroed memory, which the code under test is going to free. */
+static void *heap_block(size_t size) {
+  void *block = calloc(1, size);
+  if (!block)
+    give_up("out of memory");
+  return block;
+}
+
+//= stream_with posix_fmemopen
+FILE *posix_fmemopen(void *, size_t, const char *) __asm__("fmemopen");
+
+/* A stream in memory, at the start of these contents. */
+static FILE *stream_with(const void *contents, size_t size) {
+  FILE *stream = posix_fmemopen(NULL, size + 4096, "w+");
+  if (!stream || fwrite(contents, 1, size, stream) != size)
+    give_up("cannot open a stream");
+  rewind(stream);
+  return stream;
+}
+
+//= zero_registers linux_mmap
+void *linux_mmap(size_t, size_t, int, int, int, long) __asm__("mmap");
+
+/* Puts fresh memory where the code expects hardware. */
+static void zero_registers(void **pages, size_t address, size_t size) {
+  const int read_write = 0x3, private_anonymous = 0x22;
+  if (!*pages)
+    *pages = linux_mmap(address, size, read_write, private_anonymous, -1, 0);
+  if (memcmp(pages, &address, sizeof address) != 0)
+    give_up("cannot map memory at the address of a register");
+  memset(*pages, 0, size);
+}
+
+//= test_ending RETURNS EXITS ABORTS USES_UP_INPUTS way_out is_awaited end_calls
+enum test_ending { RETURNS, EXITS, ABORTS, USES_UP_INPUTS };
+static enum test_ending test_ending;
+static jmp_buf way_out;
+static int is_awaited;
+
+__attribute__((__noreturn__)) static void end_calls(enum test_ending how) {
+  if (!is_awaited)
+    give_up(how == EXITS    ? "the code under test exits"
+            : how == ABORTS ? "the code under test aborts"
+                            : "the code under test wants more inputs");
+  test_ending = how;
+  longjmp(way_out, 1);
+}
+
+//= ending_of if c++
+extern "C" __attribute__((__weak__)) void __lsan_disable();
+extern "C" __attribute__((__weak__)) void __lsan_enable();
+
+/* Makes calls that may not return. No destructor runs then, as none does at
+ * exit, so LeakSanitizer is told to look away. */
+static enum test_ending ending_of(void (*calls)()) {
+  test_ending = RETURNS;
+  is_awaited = 1;
+  if (__lsan_disable)
+    __lsan_disable();
+  if (!setjmp(way_out))
+    calls();
+  if (__lsan_enable)
+    __lsan_enable();
+  is_awaited = 0;
+  return test_ending;
+}
+
+//= ending_of
+/* Makes calls that may not return. */
+static enum test_ending ending_of(void (*calls)(void)) {
+  test_ending = RETURNS;
+  is_awaited = 1;
+  if (!setjmp(way_out))
+    calls();
+  is_awaited = 0;
+  return test_ending;
+}
+
+//= exit_status
+static int exit_status;
+
+//= caught_exit
+__attribute__((__noreturn__)) static void caught_exit(int status) {
+  exit_status = status;
+  end_calls(EXITS);
+}
+
+//= caught_Exit
+__attribute__((__noreturn__)) static void caught_Exit(int status) {
+  caught_exit(status);
+}
+
+//= caught_quick_exit
+__attribute__((__noreturn__)) static void caught_quick_exit(int status) {
+  caught_exit(status);
+}
+
+//= caught_abort
+__attribute__((__noreturn__)) static void caught_abort(void) {
+  end_calls(ABORTS);
+}
+
+//= stub_ran_out
+__attribute__((__noreturn__)) static void stub_ran_out(void) {
+  end_calls(USES_UP_INPUTS);
+}
+
+//= stub_queue
+/* What a stub gives, one value for each call. */
+struct stub_queue {
+  const void *values;
+  size_t count, next;
+};
+
+//= stub_gives
+static void stub_gives(struct stub_queue *queue, const void *values,
+                       size_t count) {
+  queue->values = values;
+  queue->count = count;
+  queue->next = 0;
+}
+
+//= stub_next
+static const void *stub_next(struct stub_queue *queue, size_t size) {
+  if (queue->next == queue->count)
+    return NULL;
+  return CAST(const char *, queue->values) + size * queue->next++;
+}
+
+//= failing_allocation
+/* Which allocation from now on fails, counting from 1. */
+static unsigned failing_allocation;
+
+//= allocation_fails
+static int allocation_fails(void) {
+  if (!failing_allocation || --failing_allocation)
+    return 0;
+  errno = ENOMEM;
+  return 1;
+}
+
+//= frees_leftovers leftovers leftover_count
+/* A test sets this if the code leaves memory that the test cannot free. */
+static int frees_leftovers;
+static void **leftovers;
+static size_t leftover_count;
+
+//= remember_block
+static void *remember_block(void *block) {
+  if (block && frees_leftovers) {
+    size_t size = (leftover_count + 1) * sizeof *leftovers;
+    leftovers = CAST(void **, realloc(leftovers, size));
+    if (!leftovers)
+      give_up("out of memory");
+    leftovers[leftover_count++] = block;
+  }
+  return block;
+}
+
+//= forget_block
+static int forget_block(const void *block) {
+  size_t i;
+  for (i = leftover_count; i > 0; i--)
+    if (leftovers[i - 1] == block) {
+      leftovers[i - 1] = leftovers[--leftover_count];
+      return 1;
+    }
+  return 0;
+}
+
+//= free_leftovers
+static void free_leftovers(void) {
+  while (leftover_count)
+    free(leftovers[--leftover_count]);
+  frees_leftovers = 0;
+}
+
+//= watched_malloc
+static void *watched_malloc(size_t size) {
+  return allocation_fails() ? NULL : remember_block(malloc(size));
+}
+
+//= watched_calloc
+static void *watched_calloc(size_t count, size_t size) {
+  return allocation_fails() ? NULL : remember_block(calloc(count, size));
+}
+
+//= watched_aligned_alloc c11_aligned_alloc
+void *c11_aligned_alloc(size_t, size_t) __asm__("aligned_alloc");
+
+static void *watched_aligned_alloc(size_t alignment, size_t size) {
+  if (allocation_fails())
+    return NULL;
+  return remember_block(c11_aligned_alloc(alignment, size));
+}
+
+//= watched_realloc
+static void *watched_realloc(void *block, size_t size) {
+  void *moved;
+  int was_known;
+  if (allocation_fails())
+    return NULL;
+  was_known = forget_block(block);
+  moved = realloc(block, size);
+  if (!moved && size && was_known)
+    remember_block(block);
+  return remember_block(moved);
+}
+
+//= watched_strndup
+static char *watched_strndup(const char *text, size_t most) {
+  size_t length = 0;
+  char *copy;
+  while (length < most && text[length])
+    length++;
+  copy = CAST(char *, watched_calloc(length + 1, 1));
+  if (copy)
+    memcpy(copy, text, length);
+  return copy;
+}
+
+//= watched_strdup
+static char *watched_strdup(const char *text) {
+  return watched_strndup(text, strlen(text));
+}
+
+//= watched_free
+static void watched_free(void *block) {
+  forget_block(block);
+  free(block);
+}
+
+//= opened_files
+static struct stub_queue *opened_files;
+
+//= fake_fopen
+static FILE *fake_fopen(const char *path, const char *mode) {
+  const void *next = stub_next(opened_files, sizeof(FILE *));
+  CAST(void, path);
+  CAST(void, mode);
+  if (next)
+    return *CAST(FILE *const *, next);
+  return NULL;
+}
+
+//= named_test test_function
+typedef void (*test_function)(void);
+
+struct named_test {
+  const char *name;
+  test_function run;
+};
+
+//= find_test
+static test_function find_test(const struct named_test *test,
+                               const char *name) {
+  while (test->name && strcmp(test->name, name) != 0)
+    test++;
+  return test->run;
+}
+
+//= run_guarded if exceptions
+static void run_guarded(void (*run)()) {
+  try {
+    run();
+  } catch (...) {
+    report_failure(__LINE__, "the test ends with an exception");
+  }
+}
+
+//= run_tests
+/* Runs the tests that the arguments name, or all, and gives the exit status. */
+static int run_tests(const struct named_test *tests, void (*run)(test_function),
+                     int argc, char **argv) {
+  const struct named_test *test;
+  int status = 0, i;
+  for (i = 1; i < argc; i++)
+    if (!find_test(tests, argv[i])) {
+      printf("%s: there is no test named %s\n", argv[0], argv[i]);
+      return 2;
+    }
+  for (test = tests; test->name; test++) {
+    int is_wanted = argc < 2;
+    for (i = 1; i < argc; i++)
+      is_wanted |= strcmp(test->name, argv[i]) == 0;
+    if (!is_wanted)
+      continue;
+    test_has_failed = 0;
+    run(test->run);
+    printf("%s %s\n", test_has_failed ? "FAILED" : "ok", test->name);
+    fflush(NULL);
+    status |= test_has_failed;
+  }
+  return status;
+}
