@@ -1,0 +1,4 @@
+gbt_add_unittest(Generate
+  SOURCES
+    WritersTest.cpp
+  USES gbtGenerate)
