@@ -312,6 +312,17 @@ TEST_F(Writers, TestsDoNotDisturbEachOther) {
                {"c89", "c++11"});
 }
 
+TEST_F(Writers, AStickyTestHasAProcessOfItsOwn) {
+  const CallableIndex Next = function("next", Int, {});
+  expect(Next, {}, scalar(2)).Expected.IsSticky = true;
+  expect(Next, {}, scalar(1)).Expected.IsSticky = true;
+  expect(Next, {}, scalar(1));
+  const ProcessResult Result =
+      run("static int next(void) { static int n; return ++n; }\n", "c89");
+  EXPECT_THAT(Result.Output,
+              testing::EndsWith("FAILED next_1\nok next_2\nok next_3\n"));
+}
+
 TEST_F(Writers, TestCompHasInputsInTheOrderOfTheirCalls) {
   Api.Globals = {{Global::Kind::Queue, "ints", Int},
                  {Global::Kind::Queue, "words", Word}};

@@ -147,7 +147,8 @@ Operand Variables::container(const Type &Of, const Value &V, const Place &At) {
   if (!Count)
     return {Spelling + "()"};
   // Neither a view nor a container of C++98 can be made of a list.
-  if (!Tools.IsModern || (!hasDestructor(Of) && Of.Count != 1)) {
+  if (!Tools.IsModern || (!hasDestructor(Of) && Of.Count != 1 &&
+                          !isStandard(Api, Of, "initializer_list"))) {
     const std::string Name = freshName(At.Name + "_elements");
     bool IsConst = false;
     makeVariable({Of.Element, Count}, V, Name, IsConst);
@@ -238,6 +239,8 @@ std::string Variables::initializer(Shape Of, const Value &V, const Place &At,
     return braced(Items);
   }
   initializeFields(T, V, At, Needs, Items);
+  if (!Tools.IsModern && isStandard(Api, T, "pair"))
+    return callOf(declarator(T), Items);
   if (!Items.empty() || Tools.IsCXX || T.Fields.empty())
     return braced(Items);
   // Compilers take {0} for all zeros only if it is the whole initialiser.
@@ -385,7 +388,7 @@ void Variables::assign(Shape Of, const Value &V, const Place &To,
         !To.IsVolatile &&
         !(Tools.IsCXX && contains(Api, Of.Type, [](const Type &Part) {
             return Part.HasInitializers || needsInitializer(Part) ||
-                   Part.Is == TypeKind::Container;
+                   Part.Is == TypeKind::Container || Part.Copy != NoIndex;
           }));
     const bool IsArray = Of.Count || T.Is == TypeKind::Array;
     const std::string Address = IsArray ? To.start() : addressOf(To.Text);

@@ -113,13 +113,10 @@ static std::string tabledTests(TestFile &File, const WriteRequest &Request,
 }
 
 /// A function that runs the test that it is given in isolation.
-static std::string isolatedRun(TestFile &File, const WriteRequest &Request,
-                               StringRef Name) {
+static std::string isolatedRun(TestFile &File, StringRef Name) {
   const std::string Test = File.Tools.reserve("one_test");
   std::vector<Line> Lines = File.Around.SetUp;
-  Lines.push_back(code(Request.Includes.IsCXX && Request.Includes.HasExceptions
-                           ? callOf(File.Tools.use("run_guarded"), Test) + ";"
-                           : Test + "();"));
+  Lines.push_back(code(File.guardedCall(Test)));
   llvm::append_range(Lines, File.Around.TearDown);
   return File.function(
       "static void " + Name.str() + "(void (*" + Test + ")(void))", Lines);
@@ -134,13 +131,13 @@ static std::string mainHead(const TestFile &File, StringRef Parameters) {
 }
 
 std::vector<WrittenFile> writePlain(const WriteRequest &Request) {
-  TestFile File(Request, PlainChecks);
+  TestFile File(Request, PlainChecks, "test_has_failed");
   std::string Table;
   std::string Text = tabledTests(File, Request, Table);
   const std::string Run = File.Tools.reserve("run_isolated");
   const std::string Count = File.Tools.reserve("argc"),
                     Words = File.Tools.reserve("argv");
-  Text += isolatedRun(File, Request, Run);
+  Text += isolatedRun(File, Run);
   Text += mainHead(File, "int " + Count + ", char **" + Words) +
           " {\n  return " +
           callOf(File.Tools.use("run_tests"), {Table, Run, Count, Words}) +
@@ -164,7 +161,7 @@ static std::string googleTestHead(const Toolbox &Tools, const WrittenTest &T) {
 /// them by their names.
 static std::vector<WrittenFile>
 writeGoogleTestOfC(const WriteRequest &Request) {
-  TestFile File(Request, PlainChecks, {"bridged"});
+  TestFile File(Request, PlainChecks, "test_has_failed", {"bridged"});
   Toolbox &Tools = File.Tools;
   std::string Table, Entry = "run_" + Request.Stem;
   std::replace_if(
@@ -175,7 +172,7 @@ writeGoogleTestOfC(const WriteRequest &Request) {
   const std::string Run = Tools.reserve("run_isolated"),
                     Name = Tools.reserve("test_name"),
                     Handler = Tools.reserve("on_failure");
-  Text += isolatedRun(File, Request, Run);
+  Text += isolatedRun(File, Run);
   const std::string Head =
       callOf("void " + Entry,
              {"const char *" + Name,
@@ -184,6 +181,7 @@ writeGoogleTestOfC(const WriteRequest &Request) {
           File.function(
               Head,
               {code(Tools.use("failure_handler") + " = " + Handler + ";"),
+               code(Tools.use("test_has_failed") + " = 0;"),
                code(callOf(Run, callOf(Tools.use("find_test"), {Table, Name})) +
                     ";")});
 
@@ -214,7 +212,8 @@ writeGoogleTestOfC(const WriteRequest &Request) {
 std::vector<WrittenFile> writeGoogleTest(const WriteRequest &Request) {
   if (!Request.Includes.IsCXX)
     return writeGoogleTestOfC(Request);
-  TestFile File(Request, GoogleTestChecks);
+  TestFile File(Request, GoogleTestChecks, "::testing::Test::HasFailure()",
+                {"gtest"});
   const Surroundings &Around = File.Around;
   std::string Text, Guard;
   // A fixture would need the name of its group, which a function has.
@@ -237,7 +236,8 @@ std::vector<WrittenFile> writeGoogleTest(const WriteRequest &Request) {
 }
 
 std::vector<WrittenFile> writeUnity(const WriteRequest &Request) {
-  TestFile File(Request, UnityChecks, {"unity"});
+  TestFile File(Request, UnityChecks, "Unity.CurrentTestFailed != 0",
+                {"unity"});
   // Not every release of Unity declares these.
   const std::string Linkage = Request.Includes.IsCXX ? "extern \"C\" " : "";
   std::string Text = Linkage + "void setUp(void);\n" + Linkage +

@@ -47,9 +47,21 @@ private:
 
 /// The call of an operator in its usual form; empty if that might do more or
 /// less than call it.
-static std::string operatorForm(const Callable &Callee,
+static std::string operatorForm(const Interface &Api, const Callable &Callee,
                                 ArrayRef<std::string> Arguments) {
   StringRef Sign = Callee.Spelling;
+  // The namespace of an operand is searched.
+  const StringRef Scope = Sign.take_front(Sign.rfind(':') + 1);
+  if (llvm::any_of(Callee.Parameters, [&](const Member &Operand) {
+        const Type &Of = Api[Operand.Type];
+        StringRef Name =
+            Api[Api[Of.Is == Type::Kind::Reference ? Of.Element : Operand.Type]
+                    .Canonical]
+                .Before;
+        return Name.consume_front(Scope) &&
+               !Name.split('<').first.contains(':');
+      }))
+    Sign.consume_front(Scope);
   if (!Sign.consume_front("operator") || Arguments.empty())
     return "";
   const std::string First = asPrimary(Arguments[0]);
@@ -75,11 +87,11 @@ static std::string operatorForm(const Callable &Callee,
          asOperand(Arguments[1]);
 }
 
-static std::string callText(const Callable &Callee,
+static std::string callText(const Interface &Api, const Callable &Callee,
                             ArrayRef<std::string> Arguments) {
   if (StringRef(Callee.Spelling).split('[').first.rtrim() == "delete")
     return Callee.Spelling + " " + asOperand(Arguments[0]);
-  if (std::string Text = operatorForm(Callee, Arguments); !Text.empty())
+  if (std::string Text = operatorForm(Api, Callee, Arguments); !Text.empty())
     return Text;
   if (Callee.Is == Callable::Kind::Method)
     return callOf(memberOf(Arguments[0], Callee.Spelling),
@@ -128,7 +140,7 @@ std::string Narrator::discarded(const Callable &Callee, StringRef Call) {
   Out.DropsResult = true;
   // A statement such as `T(x);` would be a declaration.
   return Callee.Is == Callable::Kind::Constructor ||
-                 StringRef(Callee.Spelling).starts_with("operator")
+                 StringRef(Callee.Spelling).contains("operator")
              ? Tools.cast("void", Call)
              : Call.str();
 }
@@ -159,7 +171,7 @@ void Narrator::returningStep(size_t Index) {
   const Type &Returned = Api[Callee.Result];
   const StepOutcome &Seen = Expected.Steps[Index];
   const std::vector<std::string> Arguments = arguments(Calls.Steps[Index]);
-  const std::string Call = callText(Callee, Arguments);
+  const std::string Call = callText(Api, Callee, Arguments);
   const bool IsConstructor = Callee.Is == Callable::Kind::Constructor;
   const bool IsKnown = Seen.Result.Is != Value::Kind::Unknown &&
                        !Callee.FallsOffEnd && Returned.Is != Type::Kind::Void &&
@@ -191,7 +203,7 @@ void Narrator::returningStep(size_t Index) {
 void Narrator::lastStep(size_t Index) {
   const Callable &Callee = Api.Callables[Calls.Steps[Index].Callee];
   const std::string Call =
-      discarded(Callee, callText(Callee, arguments(Calls.Steps[Index])));
+      discarded(Callee, callText(Api, Callee, arguments(Calls.Steps[Index])));
   if (Expected.Ended != Ending::Threw)
     return statement(Call);
   std::string Thrown = Expected.Exception;

@@ -256,6 +256,8 @@ static bool isCopyable(const Interface &Api, TypeIndex Index) {
 void Surroundings::keepGlobals() {
   std::set<GlobalIndex> Changed;
   for (const WrittenTest &T : Request.Tests) {
+    if (T.Expected.IsSticky)
+      continue;
     Changed.insert(T.Expected.Disturbed.begin(), T.Expected.Disturbed.end());
     for (const auto &[Index, V] : T.Calls.Globals)
       Changed.insert(Index);

@@ -12,10 +12,25 @@ constexpr StringRef QuietOptimizer =
     ;
 
 TestFile::TestFile(const WriteRequest &Request,
-                   ArrayRef<CheckSpelling> Spellings,
+                   ArrayRef<CheckSpelling> Spellings, StringRef HasFailed,
                    std::vector<StringRef> Traits)
     : Tools(Request.Includes, Request.Api, std::move(Traits)),
-      Around(Tools, Request), Request(Request), Spellings(Spellings) {}
+      Around(Tools, Request), Request(Request), Spellings(Spellings) {
+  if (llvm::any_of(Request.Tests,
+                   [](const WrittenTest &T) { return T.Expected.IsSticky; }))
+    llvm::append_range(
+        Around.TearDown,
+        ArrayRef<Line>{
+            {Line::Kind::Open, Tools.useAll("if (is_child_process)")},
+            {Line::Kind::Code, Tools.useAll("exit(" + HasFailed.str() + ");")},
+            {Line::Kind::Close}});
+}
+
+std::string TestFile::guardedCall(StringRef Function) {
+  return Tools.IsCXX && Request.Includes.HasExceptions
+             ? callOf(Tools.use("run_guarded"), Function.str()) + ";"
+             : Function.str() + "();";
+}
 
 std::string TestFile::spell(const Line &Check) {
   const CheckSpelling *Found = llvm::find_if(
@@ -70,21 +85,35 @@ std::string TestFile::function(StringRef Head, ArrayRef<Line> Statements,
   return Text + "\n";
 }
 
+std::vector<Line> TestFile::runCalls(const std::string &Calls, StringRef Ending,
+                                     const Outcome &Expected) {
+  std::vector<Line> Lines;
+  if (Expected.IsSticky)
+    Lines.push_back(
+        {Line::Kind::Open, Tools.useAll("if (in_child_process(__LINE__))")});
+  if (Ending.empty())
+    Lines.push_back({Line::Kind::Code, guardedCall(Calls)});
+  else
+    Lines.push_back({Line::Kind::Signed, callOf(Tools.use("ending_of"), Calls),
+                     Tools.use(Ending)});
+  if (Expected.Ended == Outcome::Ending::Exited)
+    Lines.push_back({Line::Kind::Signed, Tools.use("exit_status"),
+                     llvm::itostr(Expected.Status)});
+  if (Expected.IsSticky)
+    Lines.push_back({Line::Kind::Close});
+  return Lines;
+}
+
 std::string TestFile::test(const WrittenTest &T, StringRef Head,
                            StringRef First) {
   Script Body = scriptOf(Tools, Around.api(), T.Calls, T.Expected);
   DropsResult |= Body.DropsResult;
   std::string Text = commentOf(T.Comment);
-  if (!Body.Ending.empty()) {
+  if (!Body.Ending.empty() || T.Expected.IsSticky) {
     const std::string Calls = Tools.reserve("calls_of_" + T.Name);
     Text += function(head(Calls), Body.Statements, Body.Declarations);
     Body.Declarations.clear();
-    Body.Statements = {{Line::Kind::Signed,
-                        callOf(Tools.use("ending_of"), Calls),
-                        Tools.use(Body.Ending)}};
-    if (T.Expected.Ended == Outcome::Ending::Exited)
-      Body.Statements.push_back({Line::Kind::Signed, Tools.use("exit_status"),
-                                 llvm::itostr(T.Expected.Status)});
+    Body.Statements = runCalls(Calls, Body.Ending, T.Expected);
   }
   if (!First.empty())
     Body.Declarations.insert(Body.Declarations.begin(),

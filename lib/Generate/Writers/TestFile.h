@@ -19,14 +19,17 @@ struct CheckSpelling {
 
 class TestFile {
 public:
+  /// \p HasFailed is the expression that tells whether the current test has.
   TestFile(const WriteRequest &Request, ArrayRef<CheckSpelling> Spellings,
-           std::vector<StringRef> Traits = {});
+           StringRef HasFailed, std::vector<StringRef> Traits = {});
 
   Toolbox Tools;
   Surroundings Around;
 
   /// `static void NAME(void)`
   std::string head(StringRef Name) const;
+  /// A statement that calls \p Function, and fails the test if that throws.
+  std::string guardedCall(StringRef Function);
   std::string function(StringRef Head, ArrayRef<Line> Statements,
                        ArrayRef<Line> Declarations = {});
   /// The test with its comment. \p First is a declaration for it to start with.
@@ -39,6 +42,9 @@ public:
 
 private:
   std::string spell(const Line &Check);
+  /// The body of a test whose statements are in the function \p Calls.
+  std::vector<Line> runCalls(const std::string &Calls, StringRef Ending,
+                             const Outcome &Expected);
 
   const WriteRequest &Request;
   ArrayRef<CheckSpelling> Spellings;

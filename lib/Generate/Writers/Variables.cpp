@@ -28,9 +28,9 @@ bool hasConstField(const Type &T) {
   return llvm::any_of(T.Fields, [](const Member &M) { return M.IsConst; });
 }
 
-bool isStandard(const Interface &Api, const Type &Container, StringRef Name) {
+bool isStandard(const Interface &Api, const Type &Of, StringRef Name) {
   return llvm::any_of(Api.Types, [&](const Type &Same) {
-    return Same.Canonical == Container.Canonical &&
+    return Same.Canonical == Of.Canonical &&
            StringRef(Same.Before).starts_with("std::" + Name.str() + "<");
   });
 }
@@ -195,9 +195,7 @@ void Variables::declareResult(size_t Step, StringRef Name,
 }
 
 bool isVoidPointer(const Interface &Api, const Type &Of) {
-  const StringRef Spelling = Of.Before;
-  return Api[Of.Element].Is == TypeKind::Void ||
-         (Spelling.ends_with("void *") && Of.After.empty());
+  return Api[Api[Of.Canonical].Element].Is == TypeKind::Void;
 }
 
 static Pointer pointerIn(const Interface &Api, const Type &Of, Operand Holder) {
@@ -314,7 +312,7 @@ Pointer Variables::makeBlock(const Type &Of, const Value &V, const Place &For) {
                                                        : nameFor(Of.Element));
   if (!IsBytes && (Element.Before.empty() || !Element.Size)) {
     // Nothing but its address and its zeros can matter.
-    const std::string Words = utostr(Count * strideOf(Element) / 8 + 1);
+    const std::string Words = utostr(Count * strideOf(Element) / 8 + 2);
     declare(IsReleased
                 ? "void *" + Name + " = " +
                       callOf(Tools.use("heap_block"), "8 * " + Words)

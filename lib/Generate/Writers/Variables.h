@@ -160,8 +160,8 @@ bool needsInitializer(const Type &T);
 /// Whether \p Of is `void *`, whatever the code takes it to point to.
 bool isVoidPointer(const Interface &Api, const Type &Of);
 
-/// Whether this Container is the standard one with that \p Name.
-bool isStandard(const Interface &Api, const Type &Container, StringRef Name);
+/// Whether \p Of is an instance of the standard template \p Name.
+bool isStandard(const Interface &Api, const Type &Of, StringRef Name);
 
 } // namespace gbt::writers
 

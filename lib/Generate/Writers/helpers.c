@@ -17,8 +17,16 @@
 #define NAN __builtin_nanf("")
 #endif
 
+//= test_has_failed
+static int test_has_failed;
+
 //= failure_handler
 static void (*failure_handler)(const char *, int, const char *);
+
+//= report_failure if gtest
+static void report_failure(int line, const char *message) {
+  ADD_FAILURE_AT(__FILE__, line) << message;
+}
 
 //= report_failure if unity
 static void report_failure(int line, const char *message) {
@@ -28,10 +36,8 @@ static void report_failure(int line, const char *message) {
 //= report_failure if bridged
 static void report_failure(int line, const char *message) {
   failure_handler(__FILE__, line, message);
+  test_has_failed = 1;
 }
-
-//= test_has_failed
-static int test_has_failed;
 
 //= report_failure
 static void report_failure(int line, const char *message) {
@@ -197,6 +203,26 @@ static void zero_registers(void **pages, size_t address, size_t size) {
   if (memcmp(pages, &address, sizeof address) != 0)
     give_up("cannot map memory at the address of a register");
   memset(*pages, 0, size);
+}
+
+//= is_child_process
+static int is_child_process;
+
+//= in_child_process posix_fork posix_waitpid
+int posix_fork(void) __asm__("fork");
+int posix_waitpid(int, int *, int) __asm__("waitpid");
+
+/* For a test that changes what cannot be restored. In the parent it returns 0,
+ * once the child has run the test. */
+static int in_child_process(int line) {
+  int child, status = 1;
+  fflush(NULL);
+  child = posix_fork();
+  if (child == 0)
+    return is_child_process = 1;
+  if (child < 0 || posix_waitpid(child, &status, 0) != child || status != 0)
+    report_failure(line, "the process of this test fails");
+  return 0;
 }
 
 //= test_ending RETURNS EXITS ABORTS USES_UP_INPUTS way_out is_awaited end_calls
