@@ -34,9 +34,13 @@ function(gbt_add_unittest name)
 endfunction()
 
 # Turns each file into FILE.inc, a string literal that the target can #include.
+# A file with an absolute path goes by its name alone.
 function(gbt_embed target)
   foreach(file IN LISTS ARGN)
-    set(input "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+    cmake_path(ABSOLUTE_PATH file OUTPUT_VARIABLE input)
+    if(IS_ABSOLUTE "${file}")
+      cmake_path(GET input FILENAME file)
+    endif()
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${file}.inc")
     set(script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
     add_custom_command(OUTPUT "${output}" DEPENDS "${input}" "${script}"

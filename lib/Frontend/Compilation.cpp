@@ -24,8 +24,8 @@ namespace {
 /// Remembers the first error, and prints them all on request.
 class ErrorRecorder : public TextDiagnosticPrinter {
 public:
-  ErrorRecorder(raw_ostream *OS, DiagnosticOptions &Options)
-      : TextDiagnosticPrinter(OS ? *OS : llvm::nulls(), forPrinter(Options)) {}
+  ErrorRecorder(raw_ostream *OS, DiagnosticConsumer *Listener, DiagnosticOptions &Options)
+      : TextDiagnosticPrinter(OS ? *OS : llvm::nulls(), forPrinter(Options)), Listener(Listener) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -37,6 +37,8 @@ public:
       return;
     }
     TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
+    if (Listener)
+      Listener->HandleDiagnostic(Level, Info);
     if (Level < DiagnosticsEngine::Error || !First.empty())
       return;
     if (Info.hasSourceManager() && Info.getLocation().isValid()) {
@@ -53,21 +55,41 @@ public:
   void forgive(DiagnosticsEngine &Engine) { Forgiving = &Engine; }
 
 private:
+  DiagnosticConsumer *Listener;
   DiagnosticsEngine *Forgiving = nullptr;
   SmallString<128> First;
 };
 
+/// Runs another action with the macros of the real compiler.
+class ImitatingAction : public WrapperFrontendAction {
+public:
+  ImitatingAction(std::unique_ptr<FrontendAction> Action,
+                  const CompileCommand &Compile, const RealCompiler &Real,
+                  HeaderChooser &Headers)
+      : WrapperFrontendAction(std::move(Action)), Compile(Compile), Real(Real),
+        Headers(Headers) {}
+
+protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef File) override {
+    imitateMacros(CI.getPreprocessor(), Compile, Real, Headers);
+    return WrapperFrontendAction::CreateASTConsumer(CI, File);
+  }
+
+private:
+  const CompileCommand &Compile;
+  const RealCompiler &Real;
+  HeaderChooser &Headers;
+};
+
 class LoweringAction : public ASTFrontendAction {
 public:
-  LoweringAction(const CompileCommand &Compile, const ParseOptions &Options,
-                 HeaderChooser *Headers, std::optional<LoweredUnit> &Result)
-      : Compile(Compile), Options(Options), Headers(Headers), Result(Result) {}
+  LoweringAction(const ParseOptions &Options, std::optional<LoweredUnit> &Result)
+      : Options(Options), Result(Result) {}
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
-    if (Options.Real)
-      imitateMacros(CI.getPreprocessor(), Compile, *Options.Real, *Headers);
     std::function<void()> OnToken;
     if (ParseObserver *Observer = Options.Observer) {
       Observer->begin(CI.getPreprocessor());
@@ -82,9 +104,7 @@ protected:
   }
 
 private:
-  const CompileCommand &Compile;
   const ParseOptions &Options;
-  HeaderChooser *Headers;
   std::optional<LoweredUnit> &Result;
 };
 
@@ -93,8 +113,9 @@ private:
 /// The command line for Clang's driver. \p WithMachine keeps flags such as
 /// -mcpu=.
 static std::vector<std::string> driverWords(const CompileCommand &Compile,
-                                            const RealCompiler *Real,
+                                            const ActionOptions &Options,
                                             bool WithMachine) {
+  const RealCompiler *Real = Options.Real;
   using enum Argument::Kind;
   std::vector<std::string> Words = {GBT_CLANG_PROGRAM, "-resource-dir",
                                     GBT_CLANG_RESOURCE_DIR};
@@ -110,6 +131,7 @@ static std::vector<std::string> driverWords(const CompileCommand &Compile,
   }
   if (Real)
     llvm::append_range(Words, imitationFlags(*Real, OwnHeaders));
+  llvm::append_range(Words, Options.Flags);
   // -Wno-everything also lifts the errors that are mere warnings in gcc.
   Words.insert(Words.end(), {"-fsyntax-only", "-w", "-Wno-everything",
                              "-fbracket-depth=32767", "-fno-spell-checking",
@@ -162,48 +184,79 @@ static void confineToText(CompilerInstance &CI, const CompileCommand &Compile) {
   }
 }
 
-Expected<LoweredUnit> gbt::parseFile(const CompileCommand &Compile,
-                                     const ParseOptions &Options) {
+Error gbt::runAction(std::unique_ptr<FrontendAction> Action,
+                     const CompileCommand &Compile,
+                     const ActionOptions &Options) {
   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
       llvm::vfs::createPhysicalFileSystem();
+  if (!Options.Files.empty()) {
+    auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    for (const auto &[Path, Text] : Options.Files)
+      Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Text, Path));
+    auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Files);
+    Both->pushOverlay(Memory);
+    Files = Both;
+  }
   if (!Compile.Directory.empty())
     if (auto Code = Files->setCurrentWorkingDirectory(Compile.Directory))
       return llvm::createFileError(Compile.Directory, Code);
   IntrusiveRefCntPtr<HeaderChooser> Headers;
-  if (Options.Real)
+  if (Options.Real) {
     Files = Headers = llvm::makeIntrusiveRefCnt<HeaderChooser>(
         Files, *Options.Real, OwnHeaders);
+    Action = std::make_unique<ImitatingAction>(std::move(Action), Compile,
+                                               *Options.Real, *Headers);
+  }
 
   // Clang may know the target, and still not the processor.
   auto Invocation =
-      makeInvocation(driverWords(Compile, Options.Real, true), Files);
+      makeInvocation(driverWords(Compile, Options, true), Files);
   if (!Invocation)
     Invocation =
-        makeInvocation(driverWords(Compile, Options.Real, false), Files);
+        makeInvocation(driverWords(Compile, Options, false), Files);
   if (!Invocation)
     return llvm::createStringError(
         "Clang does not support the target or the flags of '" + Compile.File +
         "'");
 
-  std::optional<LoweredUnit> Result;
-  ErrorRecorder Errors(Options.Diagnostics, Invocation->getDiagnosticOpts());
+  ErrorRecorder Errors(Options.Diagnostics, Options.Listener, Invocation->getDiagnosticOpts());
   auto Parse = [&] {
     auto CI = makeCompilerInstance(Invocation, Errors, Files);
     if (Options.Real)
       Errors.forgive(CI->getDiagnostics());
     confineToText(*CI, Compile);
-    LoweringAction Action(Compile, Options, Headers.get(), Result);
-    CI->ExecuteAction(Action);
+    // After a crash, the action is in no state to be destroyed.
+    std::unique_ptr<FrontendAction> Running = std::move(Action);
+    CI->ExecuteAction(*Running);
   };
-  llvm::CrashRecoveryContext::Enable();
-  bool Survived =
-      llvm::CrashRecoveryContext().RunSafelyOnThread(Parse, StackSize);
-  llvm::CrashRecoveryContext::Disable();
+  bool Survived = true;
+  if (Options.IsNested) {
+    Parse();
+  } else {
+    llvm::CrashRecoveryContext::Enable();
+    Survived = llvm::CrashRecoveryContext().RunSafelyOnThread(Parse, StackSize);
+    llvm::CrashRecoveryContext::Disable();
+  }
   if (!Survived)
     return llvm::createStringError("Clang crashed on '" + Compile.File + "'");
-  if (!Result)
+  if (!Errors.first().empty())
     return llvm::createStringError("Clang cannot parse " + Errors.first());
-  return std::move(*Result);
+  return Error::success();
+}
+
+Expected<LoweredUnit> gbt::parseFile(const CompileCommand &Compile,
+                                     const ParseOptions &Options) {
+  std::optional<LoweredUnit> Result;
+  Error Failure =
+      runAction(std::make_unique<LoweringAction>(Options, Result), Compile,
+                {.Real = Options.Real, .Diagnostics = Options.Diagnostics});
+  if (Result) {
+    llvm::consumeError(std::move(Failure));
+    return std::move(*Result);
+  }
+  if (Failure)
+    return Failure;
+  return llvm::createStringError("Clang cannot parse '" + Compile.File + "'");
 }
 
 Expected<LoweredUnit> gbt::lowerFile(const CompileCommand &Compile,

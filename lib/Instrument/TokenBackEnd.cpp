@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Instrument/TokenBackEnd.h"
-#include "TokenInjector.h"
 #include "gbt/Frontend/ClangVersions.h"
+#include "gbt/Instrument/TokenInjector.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"

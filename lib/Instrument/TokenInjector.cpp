@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "TokenInjector.h"
+#include "gbt/Instrument/TokenInjector.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace gbt {
@@ -18,6 +18,11 @@ public:
         LatePrelude(Prelude) {}
 
   void operator()(const Token &T) {
+    if (EndOfMacros.isValid()) {
+      if (T.getLocation() == EndOfMacros)
+        EndOfMacros = {};
+      return;
+    }
     if (NextToken == Tokens.size() || !isIndexed(T) || isPrelude(T))
       return;
     if (LatePrelude.isValid() && NextToken == 1) {
@@ -33,7 +38,7 @@ public:
     }
     if (NextInsertion < Insertions.size() &&
         Insertions[NextInsertion].After == NextToken)
-      inject(Insertions[NextInsertion++].Text, T.getLocation());
+      inject(Insertions[NextInsertion++], T.getLocation());
     ++NextToken;
   }
 
@@ -49,7 +54,8 @@ private:
 
   /// The tokens look like a macro's, expanded at \p At, so that debug
   /// information gives them the user's line.
-  void inject(const std::string &Text, SourceLocation At) {
+  void inject(const Insertion &I, SourceLocation At) {
+    const std::string &Text = I.Text;
     SourceManager &SM = PP.getSourceManager();
     Token Whole;
     Whole.startToken();
@@ -72,9 +78,12 @@ private:
     }
     auto Owned = std::make_unique<Token[]>(Lexed.size());
     llvm::copy(Lexed, Owned.get());
-    // As reinjected tokens, they pass the watcher by.
+    // As reinjected tokens, they pass the watcher by. What macros make of them
+    // would not, so then it looks away until the last.
+    if (I.HasMacros)
+      EndOfMacros = Lexed.back().getLocation();
     PP.EnterTokenStream(std::move(Owned), Lexed.size(),
-                        /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+                        /*DisableMacroExpansion=*/!I.HasMacros, /*IsReinject=*/!I.HasMacros);
   }
 
   Preprocessor &PP;
@@ -82,6 +91,7 @@ private:
   std::vector<ExpandedToken> Tokens;
   /// If valid, the prelude, which is to follow the opening `module;`.
   FileID LatePrelude;
+  SourceLocation EndOfMacros;
   size_t NextInsertion = 0;
   TokenIndex NextToken = 0;
   bool InPrelude = true;

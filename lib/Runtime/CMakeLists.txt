@@ -4,7 +4,10 @@ gbt_add_library(Runtime
   USES gbt::LLVM)
 
 gbt_embed(gbtRuntime
-  bare.h counters.h hosted.c linux.h probes.h quiet.h sections.h)
+  bare.h counters.h hosted.c inline.h linux.h markers.h probes.h quiet.h
+  sections.h)
 
-configure_file("${PROJECT_SOURCE_DIR}/include/gbt/runtime.h"
-               "${PROJECT_BINARY_DIR}/include/gbt/runtime.h" COPYONLY)
+foreach(header harness.h runtime.h)
+  configure_file("${PROJECT_SOURCE_DIR}/include/gbt/${header}"
+                 "${PROJECT_BINARY_DIR}/include/gbt/${header}" COPYONLY)
+endforeach()

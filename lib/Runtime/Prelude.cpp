@@ -25,6 +25,12 @@ constexpr StringRef HostedText =
 constexpr StringRef BareText =
 #include "bare.h.inc"
     ;
+constexpr StringRef MarkersText =
+#include "markers.h.inc"
+    ;
+constexpr StringRef InlineText =
+#include "inline.h.inc"
+    ;
 constexpr StringRef ProbesText =
 #include "probes.h.inc"
     ;
@@ -89,10 +95,14 @@ static std::string withKeywordsIntact(std::string Code) {
 }
 
 std::string makePrelude(const PreludeOptions &Options) {
+  if (Options.Runtime == RuntimeKind::Markers)
+    return withUnitNames(withCLinkage(InlineText + MarkersText) +
+                             ProbesText.str(),
+                         Options.UnitHash);
   StringRef Runtime =
       Options.Runtime == RuntimeKind::Bare ? BareText : HostedText;
   std::string Code = defineParameters(Options) +
-                     withCLinkage(CountersText + Runtime) + ProbesText.str();
+                     withCLinkage(InlineText + CountersText + Runtime) + ProbesText.str();
   return QuietText.str() + defineModel(Options.Model, Options.UnitHash) +
          withKeywordsIntact(withUnitNames(Code, Options.UnitHash)) +
          "#pragma GCC diagnostic pop\n";

@@ -51,18 +51,6 @@ extern __gbt_counter __gbt_counters[__gbt_num_probes]
 #define __gbt_string(value) __gbt_quote(value)
 #define __gbt_quote(text) #text
 
-#define __gbt_invisible                                                        \
-  __attribute__((__always_inline__, __artificial__, __nothrow__,               \
-                 __no_instrument_function__))
-#ifndef __cplusplus
-#define __gbt_inline                                                           \
-  extern __inline__ __attribute__((__gnu_inline__)) __gbt_invisible
-#elif __cplusplus < 201103L
-#define __gbt_inline __inline__ __gbt_invisible
-#else
-#define __gbt_inline __inline__ __gbt_invisible constexpr
-#endif
-
 /* ThreadSanitizer must not report the races on counters as the user's. */
 #if __gbt_is_atomic || defined __SANITIZE_THREAD__
 #define __gbt_needs_atomics

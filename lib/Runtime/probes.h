@@ -27,8 +27,12 @@ typedef int __gbt_bool;
 
 /* Counts `probe` if the value is false, and the next one if it is true. */
 __gbt_inline __gbt_bool __gbt_term(unsigned __gbt_probe, int __gbt_value) {
+#ifdef __gbt_has_markers
+  return (void)__gbt_hit(__gbt_probe + (__gbt_value != 0)), __gbt_value != 0;
+#else
   return __gbt_value ? ((void)__gbt_hit(__gbt_probe + 1), 1)
                      : ((void)__gbt_hit(__gbt_probe), 0);
+#endif
 }
 
 /* A decision with a table of vectors: true terms add up to the number. */

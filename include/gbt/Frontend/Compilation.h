@@ -13,6 +13,8 @@
 #include "gbt/Frontend/RealCompiler.h"
 
 namespace clang {
+class DiagnosticConsumer;
+class FrontendAction;
 class Preprocessor;
 } // namespace clang
 
@@ -48,6 +50,25 @@ Expected<LoweredUnit> parseFile(const CompileCommand &Compile,
 Expected<LoweredUnit> lowerFile(const CompileCommand &Compile,
                                 FileFilter IsMeasured,
                                 raw_ostream *Diagnostics);
+
+struct ActionOptions {
+  /// As in ParseOptions.
+  const RealCompiler *Real = nullptr;
+  raw_ostream *Diagnostics = nullptr;
+  /// Is told of each error and note, if not null.
+  clang::DiagnosticConsumer *Listener = nullptr;
+  /// For Clang's driver, after those of the command.
+  ArrayRef<std::string> Flags;
+  /// Files that are on no disk: the absolute path and the text of each.
+  ArrayRef<std::pair<std::string, std::string>> Files;
+  /// Another action is running this one, whose stack and guard against crashes
+  /// it shares.
+  bool IsNested = false;
+};
+
+/// Has an action of the caller's read the file of \p Compile as parseFile does.
+Error runAction(std::unique_ptr<clang::FrontendAction> Action,
+                const CompileCommand &Compile, const ActionOptions &Options);
 
 } // namespace gbt
 

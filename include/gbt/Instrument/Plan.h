@@ -20,8 +20,11 @@ struct Insertion {
   /// comment that follows it. The token is never in a system header's own text,
   /// but may come from one of its macros.
   TokenIndex After = 0;
-  /// Whole tokens on one line, none of them a macro.
+  /// Whole tokens on one line.
   std::string Text;
+  /// Macros are expanded in the text, though not its last token. Only
+  /// injectPlan takes such an insertion, and planProbes makes none.
+  bool HasMacros = false;
 };
 
 struct Plan {

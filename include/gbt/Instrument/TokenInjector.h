@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Applies a plan to a compilation as its tokens go by, so that no text changes.
 
-#ifndef GBT_LIB_INSTRUMENT_TOKENINJECTOR_H
-#define GBT_LIB_INSTRUMENT_TOKENINJECTOR_H
+#ifndef GBT_INSTRUMENT_TOKENINJECTOR_H
+#define GBT_INSTRUMENT_TOKENINJECTOR_H
 
 #include "gbt/Instrument/Plan.h"
 
@@ -25,4 +27,4 @@ void injectPlan(clang::Preprocessor &PP, Plan P, Reading Expected);
 
 } // namespace gbt
 
-#endif // GBT_LIB_INSTRUMENT_TOKENINJECTOR_H
+#endif // GBT_INSTRUMENT_TOKENINJECTOR_H
