@@ -24,8 +24,10 @@ namespace {
 /// Remembers the first error, and prints them all on request.
 class ErrorRecorder : public TextDiagnosticPrinter {
 public:
-  ErrorRecorder(raw_ostream *OS, DiagnosticConsumer *Listener, DiagnosticOptions &Options)
-      : TextDiagnosticPrinter(OS ? *OS : llvm::nulls(), forPrinter(Options)), Listener(Listener) {}
+  ErrorRecorder(raw_ostream *OS, DiagnosticConsumer *Listener,
+                DiagnosticOptions &Options)
+      : TextDiagnosticPrinter(OS ? *OS : llvm::nulls(), forPrinter(Options)),
+        Listener(Listener) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -84,7 +86,8 @@ private:
 
 class LoweringAction : public ASTFrontendAction {
 public:
-  LoweringAction(const ParseOptions &Options, std::optional<LoweredUnit> &Result)
+  LoweringAction(const ParseOptions &Options,
+                 std::optional<LoweredUnit> &Result)
       : Options(Options), Result(Result) {}
 
 protected:
@@ -209,17 +212,16 @@ Error gbt::runAction(std::unique_ptr<FrontendAction> Action,
   }
 
   // Clang may know the target, and still not the processor.
-  auto Invocation =
-      makeInvocation(driverWords(Compile, Options, true), Files);
+  auto Invocation = makeInvocation(driverWords(Compile, Options, true), Files);
   if (!Invocation)
-    Invocation =
-        makeInvocation(driverWords(Compile, Options, false), Files);
+    Invocation = makeInvocation(driverWords(Compile, Options, false), Files);
   if (!Invocation)
     return llvm::createStringError(
         "Clang does not support the target or the flags of '" + Compile.File +
         "'");
 
-  ErrorRecorder Errors(Options.Diagnostics, Options.Listener, Invocation->getDiagnosticOpts());
+  ErrorRecorder Errors(Options.Diagnostics, Options.Listener,
+                       Invocation->getDiagnosticOpts());
   auto Parse = [&] {
     auto CI = makeCompilerInstance(Invocation, Errors, Files);
     if (Options.Real)

@@ -5,6 +5,7 @@
 #include "Reachability.h"
 #include "Returns.h"
 #include "Syntax.h"
+#include "gbt/Frontend/Parse.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -127,7 +128,7 @@ void Lowering::resolveGotos() {
   }
 }
 
-static std::string qualifiedName(const FunctionDecl &F) {
+std::string qualifiedName(const FunctionDecl &F) {
   SmallVector<std::string, 4> Parts;
   for (const DeclContext *Context = &F; Context;
        Context = Context->getParent()) {

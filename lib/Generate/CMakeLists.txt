@@ -3,6 +3,9 @@ gbt_add_library(Generate
     Perform.cpp
   USES gbtCoverage gbtInstrument gbtSymbolic)
 
+gbt_embed(gbtGenerate
+  Subject/support.h "${PROJECT_SOURCE_DIR}/include/gbt/harness.h")
+
 add_subdirectory(Solving)
 add_subdirectory(Subject)
 add_subdirectory(Writers)

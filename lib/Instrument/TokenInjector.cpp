@@ -83,7 +83,8 @@ private:
     if (I.HasMacros)
       EndOfMacros = Lexed.back().getLocation();
     PP.EnterTokenStream(std::move(Owned), Lexed.size(),
-                        /*DisableMacroExpansion=*/!I.HasMacros, /*IsReinject=*/!I.HasMacros);
+                        /*DisableMacroExpansion=*/!I.HasMacros,
+                        /*IsReinject=*/!I.HasMacros);
   }
 
   Preprocessor &PP;

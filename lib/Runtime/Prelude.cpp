@@ -102,7 +102,8 @@ std::string makePrelude(const PreludeOptions &Options) {
   StringRef Runtime =
       Options.Runtime == RuntimeKind::Bare ? BareText : HostedText;
   std::string Code = defineParameters(Options) +
-                     withCLinkage(InlineText + CountersText + Runtime) + ProbesText.str();
+                     withCLinkage(InlineText + CountersText + Runtime) +
+                     ProbesText.str();
   return QuietText.str() + defineModel(Options.Model, Options.UnitHash) +
          withKeywordsIntact(withUnitNames(Code, Options.UnitHash)) +
          "#pragma GCC diagnostic pop\n";

@@ -12,6 +12,7 @@
 namespace clang {
 class ASTConsumer;
 class CompilerInstance;
+class FunctionDecl;
 } // namespace clang
 
 namespace gbt {
@@ -28,6 +29,9 @@ std::unique_ptr<clang::ASTConsumer>
 createLoweringConsumer(clang::CompilerInstance &CI, FileFilter IsMeasured,
                        std::function<void(LoweredUnit)> Done,
                        std::function<void()> OnToken = nullptr);
+
+/// As in Function::Name.
+std::string qualifiedName(const clang::FunctionDecl &F);
 
 } // namespace gbt
 

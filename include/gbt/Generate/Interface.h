@@ -175,6 +175,8 @@ struct Callable {
   bool FallsOffEnd = false;
   /// The version of it that is known to be right, or NoIndex.
   CallableIndex Reference = NoIndex;
+  /// It serves only as the Reference of another, and no written test calls it.
+  bool IsReference = false;
   /// A prototype, if no header of the user's declares it; for `--link`.
   std::string Declaration;
 };

@@ -79,8 +79,9 @@ struct Subject {
   /// The objects, archives and shared libraries that the flags name. Functions
   /// that they define have no stubs.
   std::vector<std::string> Libraries;
-  /// Functions of the C++ library that Code declares, that touch the system, and
-  /// that no stub can replace. A run must end before it calls one, and is void.
+  /// Functions of the C++ library that Code declares, that touch the system,
+  /// and that no stub can replace. A run must end before it calls one, and is
+  /// void.
   std::vector<std::string> Forbidden;
   /// By symbol, the functions with operands whose order of evaluation is the
   /// compiler's choice and may matter, and the first such place as FILE:LINE.

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Abilities.h"
+#include "Drafting.h"
+#include "Names.h"
+#include "Types.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace gbt {
+
+using namespace clang;
+
+/// The elements of an undefined array whose declaration gives no number.
+constexpr unsigned AssumedCount = 64;
+
+static bool isUndefined(const Draft &D, const VarDecl &V) {
+  return !V.hasDefinition() && !D.Unit.isSystems(V) && !V.isWeak() &&
+         !V.getTemplateInstantiationPattern() &&
+         !isLibraryVariable(identifierOf(V)) &&
+         !D.Asked.Libraries.Symbols.contains(D.Unit.symbolOf(V));
+}
+
+/// The type that \p V has once the whole unit has been read.
+static QualType finalType(const Draft &D, const VarDecl &V) {
+  const ASTContext &AST = D.Unit.AST;
+  const VarDecl *Defined = V.getDefinition();
+  const QualType T = (Defined ? Defined : V.getMostRecentDecl())->getType();
+  if (const IncompleteArrayType *Array = AST.getAsIncompleteArrayType(T);
+      Array && isUndefined(D, V))
+    return AST.getConstantArrayType(Array->getElementType(),
+                                    llvm::APInt(64, AssumedCount), nullptr,
+                                    ArraySizeModifier::Normal, 0);
+  return T;
+}
+
+/// Has the module define \p V, and returns what does so in a test file.
+static std::string define(Draft &D, const VarDecl &V, QualType T) {
+  const ASTContext &AST = D.Unit.AST;
+  const std::string Symbol = D.Unit.symbolOf(V);
+  if (!isComplete(D.Unit, T)) {
+    D.Edits.Undefined.push_back({Symbol, AssumedCount * sizeof(long), 16});
+    return llvm::formatv("long {0}[{1}] __asm__(\"{2}\");",
+                         D.freshName(V.getName() + "_storage"), AssumedCount,
+                         Symbol);
+  }
+
+  const Speller Spell{D.Unit, D.Asked.Hidden, V.isStaticDataMember()};
+  const std::optional<std::string> Scope = Spell.scope(*V.getDeclContext());
+  const std::optional<Declarator> Spelled = Spell.type(T);
+  const std::string Key = "define " + Symbol;
+  if (!Spelled || T->isReferenceType() || D.isRejected(Key)) {
+    D.Warnings.push_back("no given file defines '" +
+                         V.getQualifiedNameAsString() + "', and no test can");
+    return "";
+  }
+  const bool IsPlain = T.isTrivialType(AST) && !V.getAnyInitializer();
+  const bool IsAggregate = T->isRecordType() || T->isArrayType();
+  std::string Text = Spelled->declare(Scope.value_or("") + V.getName());
+  if (D.Unit.IsCXX && IsPlain && T.isConstant(AST))
+    Text = (V.isStaticDataMember() ? "" : "extern ") + Text +
+           (IsAggregate           ? " = {}"
+            : T->isEnumeralType() ? " = " + Spelled->alone() + "()"
+                                  : " = 0");
+  if (V.getTLSKind() != VarDecl::TLS_None)
+    Text = (V.getTLSKind() == VarDecl::TLS_Dynamic ? "thread_local "
+                                                   : "__thread ") +
+           Text;
+  Text += ';';
+
+  // Clang would take a const one at its word, and the real one is not zero.
+  if (IsPlain)
+    D.Edits.Undefined.push_back(
+        {Symbol, uint64_t(AST.getTypeSizeInChars(T).getQuantity()),
+         uint64_t(AST.getDeclAlign(&V).getQuantity())});
+  else
+    D.Pieces.push_back({Piece::Kind::Variable, Key, Text});
+  return Text;
+}
+
+static bool hasConstPart(const ASTContext &AST, QualType T) {
+  const RecordDecl *Record = AST.getBaseElementType(T)->getAsRecordDecl();
+  return T.isConstant(AST) || AST.getBaseElementType(T).isConstQualified() ||
+         (Record && !Record->isInStdNamespace() &&
+          llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+            return hasConstPart(AST, Field->getType());
+          }));
+}
+
+static bool canBeSet(const Draft &D, const VarDecl &V, QualType T) {
+  const ASTContext &AST = D.Unit.AST;
+  return !T->isReferenceType() && isComplete(D.Unit, T) &&
+         !hasConstPart(AST, T) && isData(D, T) &&
+         kindOf(D, AST.getBaseElementType(T)) != Type::Kind::Opaque &&
+         V.getStorageClass() != SC_Register &&
+         !isa<VarTemplateSpecializationDecl>(V) &&
+         !D.Asked.References.contains(D.Unit.pathOf(V));
+}
+
+static void addVariable(Draft &D, const VarDecl &V) {
+  const QualType T = finalType(D, V);
+  Global G{.Symbol = D.Unit.symbolOf(V), .IsUndefined = isUndefined(D, V)};
+  const bool IsUsed = V.isUsed() || D.Asked.Missing.contains(G.Symbol);
+  if (!IsUsed)
+    return;
+  if (G.IsUndefined && (G.Definition = define(D, V, T)).empty())
+    return;
+
+  const std::optional<std::string> Name = D.Spell.name(V);
+  if (!Name || !canBeSet(D, V, T) || D.isWholeProgram() ||
+      (!G.IsUndefined && !V.hasDefinition()) || D.isRejected("keep " + *Name)) {
+    if (G.IsUndefined)
+      D.Includes.Definitions.push_back(G.Definition);
+    return;
+  }
+  G.Name = *Name;
+  G.Type = addType(D, T);
+  G.IsVolatile = D.Unit.AST.getBaseElementType(T).isVolatileQualified();
+  D.keep(G.Name);
+  D.Api.Globals.push_back(std::move(G));
+}
+
+void addVariables(Draft &D) {
+  llvm::SetVector<const VarDecl *> All = D.Unit.Variables;
+  bool ReadsInput = false;
+  for (const NamedDecl *Named : D.Unit.Named) {
+    ReadsInput |= readsStandardInput(identifierOf(*Named));
+    if (const auto *V = dyn_cast<VarDecl>(Named); V && D.Unit.isUsers(*V))
+      All.insert(V);
+  }
+  for (const VarDecl *V : All)
+    if (V->getIdentifier())
+      addVariable(D, *V);
+
+  if (const auto *Input = dyn_cast_or_null<VarDecl>(D.Unit.lookUp("stdin"));
+      ReadsInput && Input && !Input->hasDefinition()) {
+    D.keep("stdin");
+    D.Api.Globals.push_back({Global::Kind::Variable, "stdin",
+                             addType(D, Input->getType()), "stdin"});
+  }
+}
+
+} // namespace gbt

@@ -1,0 +1,348 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Order.h"
+#include "Abilities.h"
+#include "Names.h"
+#include "gbt/Frontend/Recursion.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace gbt {
+
+using namespace clang;
+
+namespace {
+
+/// Variables by name, and whatever a pointer may lead to.
+struct Accesses {
+  llvm::SmallPtrSet<const VarDecl *, 4> Variables;
+  bool HasMemory = false;
+
+  void add(const Accesses &Other) {
+    Variables.insert(Other.Variables.begin(), Other.Variables.end());
+    HasMemory |= Other.HasMemory;
+  }
+  size_t size() const { return Variables.size() + HasMemory; }
+};
+
+struct Effects {
+  Accesses Reads, Writes;
+  /// It calls a function of the user's, whose markers it then passes.
+  bool Calls = false;
+  /// By an exception, exit or jump.
+  bool MayLeave = false;
+  /// It calls code that is not in the unit, which may touch any global.
+  bool IsUnknown = false;
+
+  void add(const Effects &Other) {
+    Reads.add(Other.Reads);
+    Writes.add(Other.Writes);
+    Calls |= Other.Calls;
+    MayLeave |= Other.MayLeave;
+    IsUnknown |= Other.IsUnknown;
+  }
+  size_t size() const {
+    return Reads.size() + Writes.size() + Calls + MayLeave + IsUnknown;
+  }
+};
+
+class OrderAnalysis {
+public:
+  explicit OrderAnalysis(const Declarations &Unit) : Unit(Unit) {}
+
+  std::map<std::string, std::string> run();
+
+private:
+  void findEscapes(const Stmt *Code);
+  bool isReachable(const VarDecl *V) const {
+    return Escaped.contains(V) ||
+           (V->hasGlobalStorage() && V->isExternallyVisible());
+  }
+  bool overlap(const Accesses &A, const Accesses &B) const;
+  bool disturbs(const Effects &A, const Effects &B) const;
+  void addLibraryCall(const FunctionDecl &Callee, Effects &To) const;
+  void addCall(const FunctionDecl *Callee, bool IsVirtual, Effects &To) const;
+  void addOwn(const Stmt &S, Effects &To) const;
+  bool isUnordered(const Stmt &S) const;
+  Effects visit(const Stmt *S);
+  Effects visitFunction(const FunctionDecl &F);
+
+  const Declarations &Unit;
+  llvm::DenseSet<const VarDecl *> Escaped;
+  /// What a caller sees of each definition.
+  llvm::DenseMap<const FunctionDecl *, Effects> Summaries;
+  /// The first in the function that is being visited.
+  SourceLocation Conflict;
+};
+
+} // namespace
+
+/// The name of the variable that the lvalue \p E is a part of, or null.
+static const DeclRefExpr *baseOf(const Expr *E) {
+  while (true) {
+    E = E->IgnoreParens();
+    const auto *Field = dyn_cast<MemberExpr>(E);
+    const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
+    if (Field && !Field->isArrow() && isa<FieldDecl>(Field->getMemberDecl()) &&
+        !Field->getMemberDecl()->getType()->isReferenceType())
+      E = Field->getBase();
+    else if (Element && Element->getBase()
+                            ->IgnoreParenImpCasts()
+                            ->getType()
+                            ->isArrayType())
+      E = Element->getBase()->IgnoreParenImpCasts();
+    else
+      break;
+  }
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return Name && isa<VarDecl>(Name->getDecl()) &&
+                 !Name->getDecl()->getType()->isReferenceType()
+             ? Name
+             : nullptr;
+}
+
+/// The lvalue that \p S itself reads or writes, or null.
+static const Expr *accessedBy(const Stmt &S) {
+  if (const auto *Cast = dyn_cast<CastExpr>(&S))
+    return Cast->getCastKind() == CK_LValueToRValue ? Cast->getSubExpr()
+                                                    : nullptr;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(&S))
+    return Unary->isIncrementDecrementOp() ? Unary->getSubExpr() : nullptr;
+  const auto *Binary = dyn_cast<BinaryOperator>(&S);
+  return Binary && Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+}
+
+/// A variable escapes when it is named for anything but to be read or written.
+void OrderAnalysis::findEscapes(const Stmt *Code) {
+  llvm::DenseSet<const DeclRefExpr *> Accessed;
+  forEachNode(Code, [&](const Stmt &S) {
+    if (const Expr *Target = accessedBy(S))
+      Accessed.insert(baseOf(Target));
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    if (const auto *V = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+        V && Name->isNonOdrUse() != NOUR_Unevaluated &&
+        (!Accessed.contains(Name) ||
+         Name->refersToEnclosingVariableOrCapture()))
+      Escaped.insert(V->getCanonicalDecl());
+  });
+}
+
+bool OrderAnalysis::overlap(const Accesses &A, const Accesses &B) const {
+  auto Meets = [&](const Accesses &Named, const Accesses &Other) {
+    return llvm::any_of(Named.Variables, [&](const VarDecl *V) {
+      return Other.Variables.contains(V) || (Other.HasMemory && isReachable(V));
+    });
+  };
+  return (A.HasMemory && B.HasMemory) || Meets(A, B) || Meets(B, A);
+}
+
+/// Whether it can show in \p B that \p A came first.
+bool OrderAnalysis::disturbs(const Effects &A, const Effects &B) const {
+  auto HasGlobal = [](const Accesses &Of) {
+    return llvm::any_of(Of.Variables, std::mem_fn(&VarDecl::hasGlobalStorage));
+  };
+  return overlap(A.Writes, B.Reads) || overlap(A.Writes, B.Writes) ||
+         (A.IsUnknown && (HasGlobal(B.Reads) || HasGlobal(B.Writes))) ||
+         (A.MayLeave && (B.Calls || B.MayLeave || B.Writes.size() > 0));
+}
+
+/// Goes by what the declaration lets \p Callee do.
+void OrderAnalysis::addLibraryCall(const FunctionDecl &Callee,
+                                   Effects &To) const {
+  static constexpr StringRef Looking[] = {
+      "addressof", "at",  "back", "begin",  "data", "end", "find", "forward",
+      "front",     "get", "move", "rbegin", "rend", "top", "value"};
+  const StringRef Name = identifierOf(Callee);
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const unsigned Builtin = Callee.getBuiltinID();
+  if (Callee.hasAttr<ConstAttr>() || Name.starts_with("__assert") ||
+      (Builtin && Unit.AST.BuiltinInfo.isConst(Builtin)))
+    return;
+  To.MayLeave |= Callee.isNoReturn() || Name == "at" || Name == "value";
+  const bool IsMap =
+      Method &&
+      standardName(Unit.typeOf(*Method->getParent())).ends_with("map");
+  const bool OnlyLooks =
+      Callee.hasAttr<PureAttr>() ||
+      (!Callee.isExternC() && llvm::is_contained(Looking, Name)) ||
+      llvm::is_contained({OO_Star, OO_Arrow}, Callee.getOverloadedOperator()) ||
+      (Callee.getOverloadedOperator() == OO_Subscript && !IsMap);
+
+  bool Reads = Method, Writes = Callee.isVariadic();
+  if (Method && Method->isInstance() && !isa<CXXConstructorDecl>(Method))
+    Writes |= !Method->isConst();
+  bool CallsBack = Callee.getOverloadedOperator() == OO_Call;
+  for (const ParmVarDecl *Parameter : Callee.parameters()) {
+    const QualType Target = Parameter->getType()->getPointeeType();
+    const CXXRecordDecl *Class =
+        Parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
+    CallsBack |= (!Target.isNull() && Target->isFunctionType()) ||
+                 (Class && Class->isLambda());
+    // An iterator is a pointer.
+    Reads |= !Target.isNull() || Class;
+    Writes |= Target.isNull() ? Class && !Method : !Target.isConstQualified();
+  }
+  // Such a function has state of its own, as a stream or a queue of results.
+  if (Callee.isExternC() && !Builtin)
+    Writes = true;
+  Writes |= isIntercepted(Name) || Name.contains("char") || Name == "puts" ||
+            (Callee.isExternC() && !isHarmless(Name));
+  if (CallsBack)
+    return addCall(nullptr, false, To);
+  To.Reads.HasMemory |= Reads;
+  To.Writes.HasMemory |= Writes && !OnlyLooks;
+}
+
+void OrderAnalysis::addCall(const FunctionDecl *Callee, bool IsVirtual,
+                            Effects &To) const {
+  const FunctionDecl *Definition = Callee ? Callee->getDefinition() : nullptr;
+  if (Callee && !IsVirtual) {
+    if (auto Known = Summaries.find(Definition); Known != Summaries.end()) {
+      To.add(Known->second);
+      To.Calls = true;
+      return;
+    }
+    if (Callee->isTrivial() || Callee->getBuiltinID() ||
+        Unit.isSystems(*Callee))
+      return addLibraryCall(*Callee, To);
+  }
+  To.Writes.HasMemory = true;
+  To.MayLeave |= Callee && Callee->isNoReturn();
+  // Another file cannot name the static variables of this one.
+  if (!Callee || IsVirtual || Definition)
+    To.IsUnknown = To.Calls = true;
+}
+
+void OrderAnalysis::addOwn(const Stmt &S, Effects &To) const {
+  if (const Expr *Target = accessedBy(S)) {
+    Accesses &Kind = isa<CastExpr>(S) ? To.Reads : To.Writes;
+    if (const DeclRefExpr *Name = baseOf(Target)) {
+      const auto *V = cast<VarDecl>(Name->getDecl());
+      if (!V->getType().isConstant(Unit.AST) || !isa<CastExpr>(S))
+        Kind.Variables.insert(V->getCanonicalDecl());
+    } else {
+      Kind.HasMemory = true;
+    }
+  } else if (const auto *Call = dyn_cast<CallExpr>(&S)) {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getCalleeDecl());
+    addCall(Call->getDirectCallee(), Method && Method->isVirtual(), To);
+  } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&S)) {
+    addCall(Construction->getConstructor(), false, To);
+  } else if (isa<CXXNewExpr, CXXDeleteExpr, AtomicExpr, VAArgExpr, AsmStmt>(
+                 S)) {
+    To.Writes.HasMemory = true;
+  } else if (isa<CXXThrowExpr>(S)) {
+    To.MayLeave = true;
+  }
+}
+
+bool OrderAnalysis::isUnordered(const Stmt &S) const {
+  const bool IsCXX17 = Unit.AST.getLangOpts().CPlusPlus17;
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+    return !Binary->isLogicalOp() && !Binary->isCommaOp() &&
+           !(IsCXX17 && (Binary->isAssignmentOp() || Binary->isShiftOp()));
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&S))
+    return !IsCXX17 ||
+           !(Operator->isAssignmentOp() ||
+             llvm::is_contained({OO_LessLess, OO_GreaterGreater, OO_Subscript},
+                                Operator->getOperator()));
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(&S))
+    return !Construction->isListInitialization();
+  return isa<CallExpr, CXXNewExpr, AtomicExpr>(S) ||
+         (isa<ArraySubscriptExpr>(S) && !IsCXX17) ||
+         (isa<InitListExpr>(S) && !Unit.IsCXX);
+}
+
+Effects OrderAnalysis::visit(const Stmt *S) {
+  Effects All;
+  if (!S || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(S))
+    return All;
+  const bool IsUnordered = isUnordered(*S);
+  auto Add = [&](const Effects &Next) {
+    if (IsUnordered && Conflict.isInvalid() &&
+        (disturbs(All, Next) || disturbs(Next, All)))
+      Conflict = cast<Expr>(S)->getExprLoc();
+    All.add(Next);
+  };
+  // It may read its left side before it evaluates the right.
+  const auto *Compound = dyn_cast<CompoundAssignOperator>(S);
+  recurse([&] {
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+      Add(visit(Default->getExpr()));
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+      Add(visit(Default->getExpr()));
+    for (const Stmt *Child : S->children()) {
+      Effects Next = visit(Child);
+      if (Compound && Child == Compound->getLHS()) {
+        Effects Own;
+        addOwn(*S, Own);
+        Next.Reads.add(Own.Writes);
+      }
+      Add(Next);
+    }
+  });
+  addOwn(*S, All);
+  return All;
+}
+
+Effects OrderAnalysis::visitFunction(const FunctionDecl &F) {
+  Conflict = {};
+  Effects All;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F))
+    for (const CXXCtorInitializer *Initialiser : Constructor->inits())
+      All.add(visit(Initialiser->getInit()));
+  All.add(visit(F.getBody()));
+  for (Accesses *Kind : {&All.Reads, &All.Writes})
+    Kind->Variables.remove_if([&](const VarDecl *V) {
+      return V->hasLocalStorage() && V->getDeclContext() == &F;
+    });
+  return All;
+}
+
+std::map<std::string, std::string> OrderAnalysis::run() {
+  std::vector<const FunctionDecl *> Definitions;
+  for (const FunctionDecl *First : Unit.Functions)
+    if (const FunctionDecl *F = nullptr; First->hasBody(F)) {
+      Definitions.push_back(F);
+      Summaries[F];
+      findEscapes(F->getBody());
+      if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+        for (const CXXCtorInitializer *Initialiser : Constructor->inits())
+          findEscapes(Initialiser->getInit());
+    }
+  for (const VarDecl *V : Unit.Variables)
+    findEscapes(V->getAnyInitializer());
+
+  // Summaries only grow, and the last round sees the final ones.
+  llvm::DenseMap<const FunctionDecl *, SourceLocation> Conflicts;
+  for (bool Changed = true; std::exchange(Changed, false);) {
+    for (const FunctionDecl *F : Definitions) {
+      Effects Found = visitFunction(*F);
+      Changed |= Found.size() != Summaries[F].size();
+      Summaries[F] = std::move(Found);
+      Conflicts[F] = Conflict;
+    }
+  }
+
+  const SourceManager &SM = Unit.AST.getSourceManager();
+  std::map<std::string, std::string> Result;
+  for (const FunctionDecl *F : Definitions) {
+    if (Conflicts[F].isInvalid())
+      continue;
+    const SourceLocation At = SM.getExpansionLoc(Conflicts[F]);
+    for (const std::string &Symbol : Unit.symbolsOf(*F))
+      Result[Symbol] =
+          (SM.getFilename(At) + ":" + Twine(SM.getExpansionLineNumber(At)))
+              .str();
+  }
+  return Result;
+}
+
+std::map<std::string, std::string>
+findOrderDependent(const Declarations &Unit) {
+  return OrderAnalysis(Unit).run();
+}
+
+} // namespace gbt
