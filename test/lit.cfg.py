@@ -47,6 +47,7 @@ SUBSTITUTIONS: dict[str, list[str | Path]] = {
     "python": [sys.executable],
     "measure": [sys.executable, "-m", "harness.measure"],
     "suite": [sys.executable, "-m", "harness.suite"],
+    "stand-in": [build / "unittests/Coverage/stand-in"],
     "exits": [checkout / "test/Inputs/exits"],
     "calls": [checkout / "test/Inputs/calls"],
     "checkout": [checkout],

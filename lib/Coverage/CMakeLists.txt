@@ -1,5 +1,6 @@
 gbt_add_library(Coverage
   SOURCES
+    ApplyProofs.cpp
     BareFiles.cpp
     Baseline.cpp
     Binaries.cpp
@@ -15,9 +16,11 @@ gbt_add_library(Coverage
     GateSettings.cpp
     Import.cpp
     MacroBranches.cpp
+    Measured.cpp
     Metrics.cpp
     NoResults.cpp
     ProjectFiles.cpp
+    ProofFile.cpp
     Renames.cpp
     Reset.cpp
     Results.cpp

@@ -9,10 +9,11 @@ using Kind = Caveat::Kind;
 
 StringRef name(Kind K) {
   static constexpr StringRef Names[] = {
-      "damaged", "changed",      "left-out",   "uninstrumented",
-      "omitted", "no-vectors",   "unmeasured", "if-changed",
-      "marker",  "justification"};
-  static_assert(std::size(Names) == unsigned(Kind::Justification) + 1);
+      "damaged",      "changed",       "left-out",   "uninstrumented",
+      "omitted",      "no-vectors",    "unmeasured", "if-changed",
+      "marker",       "justification", "discarded",  "assumption",
+      "contradiction"};
+  static_assert(std::size(Names) == unsigned(Kind::Contradiction) + 1);
   return Names[unsigned(K)];
 }
 

@@ -2,6 +2,7 @@
 
 #include "gbt/Coverage/FunctionResult.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
 #include <set>
@@ -9,8 +10,8 @@
 namespace gbt {
 
 StringRef name(Status S) {
-  static constexpr StringRef Names[] = {"uncovered", "covered", "constant",
-                                        "excluded", "justified"};
+  static constexpr StringRef Names[] = {"uncovered", "covered",   "constant",
+                                        "excluded",  "justified", "infeasible"};
   return Names[unsigned(S)];
 }
 
@@ -305,16 +306,37 @@ void Merger::attributeLines() {
 
 bool mergeLine(ObligationResult &Line, const ObligationResult &Other) {
   // The statement that comes last here speaks for the line.
-  static constexpr Status Order[] = {Status::Constant, Status::Excluded,
-                                     Status::Justified, Status::Uncovered,
-                                     Status::Covered};
+  static constexpr Status Order[] = {Status::Constant,   Status::Excluded,
+                                     Status::Infeasible, Status::Justified,
+                                     Status::Uncovered,  Status::Covered};
   if (Line.status() == Other.status())
     Line.Count = std::max(Line.Count, Other.Count);
+  if (Line.Proved && Other.Proved && Line.Proved->Assumptions.empty())
+    Line.Proved = Other.Proved;
   if (llvm::find(Order, Other.status()) <= llvm::find(Order, Line.status()))
     return false;
   Line = Other;
   Line.Of = Metric::Line;
   return true;
+}
+
+void updateLines(FunctionResult &F) {
+  auto LineOf = [&](const ObligationResult &O) {
+    const Range &At = F.Items[O.Item].At;
+    return std::pair(At.File, At.begin().Line);
+  };
+  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, ObligationResult *>
+      Lines;
+  for (ObligationResult &O : F.Obligations) {
+    if (O.Of == Metric::Line) {
+      O.Count = 0;
+      O.IsRuledOut = true;
+      Lines[LineOf(O)] = &O;
+    }
+  }
+  for (const ObligationResult &O : F.Obligations)
+    if (O.Of == Metric::Statement)
+      mergeLine(*Lines[LineOf(O)], O);
 }
 
 FunctionResult Merger::finish() && {
@@ -362,7 +384,47 @@ FunctionResult mergeBuilds(std::vector<FunctionBuild> Builds) {
            }));
   for (const FunctionBuild &Build : llvm::drop_begin(Builds))
     M.add(Build);
-  return std::move(M).finish();
+  FunctionResult Result = std::move(M).finish();
+  // A test that includes the source may have renamed the function.
+  for (const FunctionBuild &Build : Builds)
+    if (Build.Model->Name.size() < Result.Name.size())
+      Result.Name = Build.Model->Name;
+  if (writtenName(Builds[0].Unit->Recorded->Model, *Builds[0].Model) == "main")
+    Result.Name = "main";
+  Result.Builds = std::move(Builds);
+  return Result;
+}
+
+std::vector<ItemIndex>
+findItems(const FunctionResult &Result, const Function &F,
+          llvm::function_ref<Range(const Place &)> Resolve) {
+  llvm::DenseMap<ItemKey, SmallVector<ItemIndex, 1>> Unclaimed;
+  for (ItemIndex Index :
+       llvm::reverse(llvm::seq<ItemIndex>(1, Result.Items.size())))
+    Unclaimed[keyOf(*Result.Items[Index].Model, Result.Items[Index].At)]
+        .push_back(Index);
+  std::vector<ItemIndex> Found = {0};
+  for (const Item &I : llvm::drop_begin(F.Items)) {
+    SmallVector<ItemIndex, 1> &Same = Unclaimed[keyOf(I, Resolve(I.At))];
+    Found.push_back(Same.empty() ? NoItem : Same.pop_back_val());
+  }
+  return Found;
+}
+
+std::string writtenName(const Unit &U, const Function &F) {
+  if (U.Renames.empty())
+    return F.Name;
+  auto IsLetter = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  std::string Name;
+  for (StringRef Rest = F.Name; !Rest.empty();) {
+    const StringRef Word = IsLetter(Rest.front()) ? Rest.take_while(IsLetter)
+                                                  : Rest.take_until(IsLetter);
+    const auto Renamed = llvm::find_if(
+        U.Renames, [&](const Rename &R) { return R.Compiled == Word; });
+    Name += Renamed == U.Renames.end() ? Word : StringRef(Renamed->Written);
+    Rest = Rest.drop_front(Word.size());
+  }
+  return Name;
 }
 
 } // namespace gbt

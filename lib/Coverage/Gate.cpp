@@ -32,6 +32,15 @@ ArrayRef<Finding> allFindings() {
        "code ran",
        {Marker, Justification},
        Never},
+      {"discarded",
+       "proofs about other code or another target, and those whose "
+       "assumptions a test broke",
+       {Discarded, Assumption},
+       Never},
+      {"contradicted",
+       "proofs without assumptions whose obligations a test met",
+       {Contradiction},
+       Always},
   };
   return Findings;
 }
@@ -70,6 +79,7 @@ static ThresholdVerdict checkThreshold(const Results &R, const Threshold &T) {
     V.Files.push_back(&File);
     V.Reached.Covered += Own.Covered;
     V.Reached.Justified += Own.Justified;
+    V.Reached.Infeasible += Own.Infeasible;
     V.Reached.Total += Own.Total;
     if (T.In.IsPerFile)
       Check(&File, Own);

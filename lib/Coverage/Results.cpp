@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Coverage/Results.h"
+#include "ApplyProofs.h"
 #include "Caveats.h"
 #include "FindVariants.h"
 #include "NoResults.h"
@@ -20,6 +21,7 @@ void Totals::add(Metric M, Status S) {
   T.Constant += S == Status::Constant;
   T.Excluded += S == Status::Excluded;
   T.Justified += S == Status::Justified;
+  T.Infeasible += S == Status::Infeasible;
 }
 
 static void sumProbes(Results &R, const Selector &Select) {
@@ -42,12 +44,21 @@ static void mergeFunctions(Results &R, Selector &Select) {
   // In source order within each file, whatever the order of the units.
   using Key = std::tuple<uint32_t, StringRef, uint64_t, StringRef>;
   std::map<Key, std::vector<FunctionBuild>> Builds;
+  auto KeyOf = [](const MatchedUnit &U, const Function &F, StringRef Name) {
+    return Key{U.resolve(F.At).First, Name, F.At.Path,
+               U.Sources[F.At.Source].Name->Path};
+  };
   // Where #if gives a function several heads, it is known by its last token.
   std::map<Key, Key> ByEnd;
+  std::vector<FunctionBuild> Renamed;
   for (auto [U, Probes] : llvm::zip_equal(R.Units.Fresh, R.Probes)) {
-    for (const Function &F : U.Recorded->Model.Functions) {
-      Key Identity = {U.resolve(F.At).First, F.Name, F.At.Path,
-                      U.Sources[F.At.Source].Name->Path};
+    const Unit &Model = U.Recorded->Model;
+    for (const Function &F : Model.Functions) {
+      if (!Model.Renames.empty() && writtenName(Model, F) != F.Name) {
+        Renamed.push_back({&U, &F, Probes});
+        continue;
+      }
+      Key Identity = KeyOf(U, F, F.Name);
       const Place &Body = F.Items[F.child(0, Role::Body)].At;
       if (Body.Source == F.At.Source) {
         Key End = Identity;
@@ -60,6 +71,18 @@ static void mergeFunctions(Results &R, Selector &Select) {
       }
       Builds[Identity].push_back({&U, &F, Probes});
     }
+  }
+  // A macro that makes several functions of one text looks like a Rename, but
+  // then no build has the written name.
+  for (const FunctionBuild &B : Renamed) {
+    const std::string Name = writtenName(B.Unit->Recorded->Model, *B.Model);
+    if (auto Plain = Builds.find(KeyOf(*B.Unit, *B.Model, Name));
+        Plain != Builds.end())
+      Plain->second.push_back(B);
+    else
+      Builds[KeyOf(*B.Unit, *B.Model,
+                   Name == "main" ? "main" : StringRef(B.Model->Name))]
+          .push_back(B);
   }
 
   auto IsSelected = [&](const FunctionBuild &Build) {
@@ -218,6 +241,9 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
       selectUnits(S, Chosen, *Select);
   if (!Units)
     return Units.takeError();
+  Expected<std::vector<StoredUnit>> Proofs = readProofs(Chosen.Proofs);
+  if (!Proofs)
+    return Proofs.takeError();
 
   Results R;
   R.Units = matchUnits(*Units, Chosen.Sources, Lex, [&](const FileName &File) {
@@ -233,6 +259,7 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
   mergeFunctions(R, *Select);
   findOmissions(R, *Select);
   applyWaivers(R, Chosen.Waivers, *Select, Lex);
+  applyProofs(R, *Proofs, Chosen.Sources, *Select, Lex);
   gatherFiles(R, *Select, Chosen.Metrics);
   if (Chosen.Metrics.empty() ||
       llvm::is_contained(Chosen.Metrics, Metric::Variant))

@@ -2,6 +2,7 @@
 
 #include "gbt/Coverage/Settings.h"
 #include "GateSettings.h"
+#include "ProofFile.h"
 #include "SourceTree.h"
 #include "gbt/Coverage/Justify.h"
 #include "gbt/Support/Paths.h"
@@ -125,6 +126,16 @@ static Error readConfigHeaders(const YAMLValue &Value, Settings &S) {
   return Error::success();
 }
 
+static Error readProofPaths(const YAMLValue &Value, Settings &S) {
+  if (Error E = fromYAML(Value, S.Chosen.Proofs))
+    return E;
+  for (std::string &Path : S.Chosen.Proofs) {
+    Path = suitePath(S.resolve(Path));
+    resolveForMessages(S, Path);
+  }
+  return Error::success();
+}
+
 static Error readFeatureStyle(const YAMLValue &Value, Settings &S) {
   std::string Style;
   if (Error E = fromYAML(Value, Style))
@@ -173,6 +184,7 @@ Expected<Settings> readSettings(StringRef Path) {
           {"exclude-function", Chosen.Waivers.Functions},
           {"no-markers", Chosen.Waivers.IgnoresMarkers},
           {"justifications", With(readJustifications)},
+          {"proofs", With(readProofPaths)},
           {"check", With(readGate)},
           {"feature-model", With(readFeatureModelPath)},
           {"feature-prefix", S.Variability.Prefix},

@@ -3,6 +3,7 @@ gbt_add_library(Frontend
     Compilation.cpp
     CompileCommand.cpp
     CountingLoops.cpp
+    Fingerprint.cpp
     FoldableArms.cpp
     Imitation.cpp
     ImitationMacros.cpp
@@ -23,6 +24,7 @@ gbt_add_library(Frontend
     SourceTable.cpp
     Syntax.cpp
     TokenLog.cpp
+    Traits.cpp
     UnitLowering.cpp
     Uses.cpp
   USES gbtModel gbt::Clang)

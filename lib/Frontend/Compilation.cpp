@@ -3,6 +3,7 @@
 #include "gbt/Frontend/Compilation.h"
 #include "Imitation.h"
 #include "gbt/Frontend/ClangVersions.h"
+#include "gbt/Model/Traits.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -187,6 +188,27 @@ static void confineToText(CompilerInstance &CI, const CompileCommand &Compile) {
   }
 }
 
+/// Notes the flags that change what code means to the real compiler, and of
+/// which Unit::Traits knows nothing.
+static void addIgnoredFlags(const CompileCommand &Compile, Unit &Model) {
+  static constexpr StringRef Starts[] = {"-funsigned-bitfields",
+                                         "-fno-signed-bitfields",
+                                         "-fsingle-precision-constant",
+                                         "-fexec-charset=",
+                                         "-fwide-exec-charset=",
+                                         "-fsso-struct=",
+                                         "-mfpmath=387",
+                                         "-fcx-limited-range",
+                                         "-fcx-fortran-rules",
+                                         "-fnon-call-exceptions"};
+  for (const Argument &A : Compile.Arguments)
+    if (!A.name().ends_with_insensitive("=UTF-8") &&
+        llvm::any_of(Starts, [&](StringRef Start) {
+          return A.name().starts_with(Start);
+        }))
+      Model.Traits.push_back({A.name().str(), IgnoredByClang.str()});
+}
+
 Error gbt::runAction(std::unique_ptr<FrontendAction> Action,
                      const CompileCommand &Compile,
                      const ActionOptions &Options) {
@@ -254,6 +276,7 @@ Expected<LoweredUnit> gbt::parseFile(const CompileCommand &Compile,
                 {.Real = Options.Real, .Diagnostics = Options.Diagnostics});
   if (Result) {
     llvm::consumeError(std::move(Failure));
+    addIgnoredFlags(Compile, Result->Model);
     return std::move(*Result);
   }
   if (Failure)

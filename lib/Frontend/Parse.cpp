@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Frontend/Parse.h"
+#include "Fingerprint.h"
 #include "UnitLowering.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -17,7 +18,7 @@ public:
   LoweringConsumer(CompilerInstance &CI, FileFilter IsMeasured,
                    std::function<void(LoweredUnit)> Done,
                    std::function<void()> OnToken)
-      : Tokens(CI.getPreprocessor(), std::move(OnToken)), Sources(CI),
+      : CI(CI), Tokens(CI.getPreprocessor(), std::move(OnToken)), Sources(CI),
         IsMeasured(std::move(IsMeasured)), Done(std::move(Done)) {}
 
   /// Instantiations arrive here too, although they are not top-level.
@@ -37,6 +38,8 @@ public:
     LoweredUnit Result;
     Result.IsCXX = AST.getLangOpts().CPlusPlus;
     Sources.finish(Result, IsMeasured);
+    fingerprintSources(CI, Tokens, Sources, Result.Model);
+    Result.Model.Traits = describeTraits(CI);
 
     // What a module's own instantiations show need not hold for its importers'.
     Result.IsModule = AST.getCurrentNamedModule() != nullptr;
@@ -54,6 +57,7 @@ public:
   }
 
 private:
+  CompilerInstance &CI;
   TokenLog Tokens;
   SourceTable Sources;
   FileFilter IsMeasured;

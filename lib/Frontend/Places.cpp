@@ -58,8 +58,8 @@ uint64_t Placer::expansionPath(TokenIndex T) {
     const tok::TokenKind Kind = Tokens.kind(Next);
     const bool IsValue = tok::isLiteral(Kind) || Kind == tok::kw_true ||
                          Kind == tok::kw_false || isMadeUp(Next);
-    Path =
-        mixHashes(Path, IsValue ? 0 : llvm::xxh3_64bits(Tokens.spelling(Next)));
+    Path = mixHashes(
+        Path, IsValue ? 0 : llvm::xxh3_64bits(Tokens.writtenSpelling(Next)));
     ExpansionPaths[Next] = Path;
   }
   return Path;
@@ -147,7 +147,7 @@ std::string Placer::textIfHidden(TokenIndex First, TokenIndex Last) const {
       return Text + " ...";
     if (T > First && NeedsSpace(T))
       Text += ' ';
-    Text += Tokens.spelling(T).ltrim("\\\r\n");
+    Text += Tokens.writtenSpelling(T).ltrim("\\\r\n");
   }
   return Text;
 }
@@ -271,7 +271,7 @@ uint64_t Placer::hashSpellings(TokenIndex First, TokenIndex Last) const {
   for (TokenIndex T = First; T <= Last; ++T) {
     SourceLocation Loc = Tokens.location(T);
     if (Loc.isFileID() || !SM.isWrittenInScratchSpace(SM.getSpellingLoc(Loc)))
-      Spellings += Tokens.spelling(T).ltrim("\\\r\n");
+      Spellings += Tokens.writtenSpelling(T).ltrim("\\\r\n");
     Spellings += '\0';
   }
   return llvm::xxh3_64bits(Spellings);

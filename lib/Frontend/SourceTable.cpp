@@ -219,6 +219,7 @@ void SourceTable::finish(LoweredUnit &Result, const FileFilter &IsMeasured) {
     S.IsMeasured = Path && IsMeasured(*Path);
     Result.RealPaths.emplace_back(Path.value_or(""));
     Sources.push_back(std::move(S));
+    FirstInclusions.push_back(&Included);
   }
   addMacroHashes(Sources);
   addIncludes(Sources);
@@ -232,6 +233,39 @@ bool SourceTable::hasVariants(const Unit &Model) const {
            llvm::any_of(findArms(*Included.Lexed),
                         [](const Arm &A) { return A.IsVariant; });
   });
+}
+
+static bool changesMeaning(const LexedFile &File, const Directive &Pragma) {
+  static constexpr StringRef Harmless[] = {
+      "once",    "diagnostic", "system_header", "message",
+      "warning", "region",     "endregion",     "mark",
+      "poison",  "push_macro", "pop_macro"};
+  uint32_t Word = Pragma.Begin + 2;
+  if (Word < Pragma.End &&
+      (File.spelling(Word) == "GCC" || File.spelling(Word) == "clang"))
+    ++Word;
+  return Word < Pragma.End &&
+         !llvm::is_contained(Harmless, File.spelling(Word));
+}
+
+void SourceTable::appendDirectives(uint32_t Source, bool WithIncludes,
+                                   std::string &Text) const {
+  const Inclusion &Included = *FirstInclusions[Source];
+  const LexedFile &File = *Included.Lexed;
+  for (const Directive &D : File.Directives) {
+    if (D.Is != Directive::Kind::Other || D.End < D.Begin + 2)
+      continue;
+    const unsigned Offset = File.Tokens[D.Begin].Offset;
+    auto Range = llvm::partition_point(
+        Included.Skipped, [&](auto R) { return R.second <= Offset; });
+    if (Range != Included.Skipped.end() && Range->first <= Offset)
+      continue;
+    const StringRef Name = File.spelling(D.Begin + 1);
+    if (Name == "pragma" ? changesMeaning(File, D)
+                         : WithIncludes && Name.starts_with("include"))
+      Text += std::to_string(liveTokenAt(Included, Offset)) + "#" +
+              std::to_string(hashDirective(File, D)) + "\n";
+  }
 }
 
 uint32_t SourceTable::liveTokenAt(const Inclusion &Included, unsigned Offset) {

@@ -36,6 +36,16 @@ public:
   /// The real path of \p File, or nothing if it is not one of the user's.
   std::optional<StringRef> realPath(clang::FileID File) const;
 
+  /// The index in Unit::Sources of one of the user's files.
+  uint32_t sourceOf(clang::FileID File) const {
+    return Inclusions.find(File)->second.Source;
+  }
+
+  /// Appends the pragmas of a source that can change what code means, and on
+  /// request its #includes, each with the number of live tokens before it.
+  void appendDirectives(uint32_t Source, bool WithIncludes,
+                        std::string &Text) const;
+
   /// The place from \p Begin to \p End, which are locations in a user's file.
   /// If \p End is elsewhere, the place is just the first token.
   Place place(clang::SourceLocation Begin, clang::SourceLocation End) const;
@@ -62,6 +72,8 @@ private:
   clang::CompilerInstance &CI;
   clang::SourceManager &SM;
   llvm::MapVector<clang::FileID, Inclusion> Inclusions;
+  /// Parallel to Unit::Sources.
+  std::vector<const Inclusion *> FirstInclusions;
   /// Where the macros that code expanded are defined.
   llvm::SetVector<clang::SourceLocation> UsedMacros;
   /// Likewise for those that conditional directives tested.

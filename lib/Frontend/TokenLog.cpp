@@ -21,10 +21,10 @@ void TokenLog::record(const Token &T) {
   if (!isIndexed(T))
     return;
   if (PreprocessorLexer *File = PP.getCurrentFileLexer();
-      File && File->getFileID() != CurrentFile) {
-    CurrentFile = File->getFileID();
+      File && File->getFileID() != Runs.back().File) {
+    Runs.push_back({File->getFileID(), Runs.back().End});
     const SrcMgr::FileInfo &Info =
-        PP.getSourceManager().getSLocEntry(CurrentFile).getFile();
+        PP.getSourceManager().getSLocEntry(File->getFileID()).getFile();
     CurrentFileIsUsers = !SrcMgr::isSystem(Info.getFileCharacteristic());
   }
 
@@ -38,6 +38,7 @@ void TokenLog::record(const Token &T) {
   Tokens.push_back({T.getLocation().getRawEncoding(),
                     T.isAnnotation() ? 0 : T.getLength(), T.getKind(),
                     IsPragma});
+  Runs.back().End = Tokens.size();
   if (OnToken)
     OnToken();
 }

@@ -9,6 +9,7 @@
 #include "gbt/Frontend/Tokens.h"
 #include "clang/Basic/SourceLocation.h"
 #include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/DenseMap.h"
 #include <functional>
 #include <optional>
 #include <vector>
@@ -42,6 +43,19 @@ public:
                              : clang::tok::eof;
   }
   StringRef spelling(TokenIndex T) const;
+  /// The spelling that \p T would have without a Rename.
+  StringRef writtenSpelling(TokenIndex T) const {
+    const StringRef Name = WrittenNames.lookup(T);
+    return Name.empty() ? spelling(T) : Name;
+  }
+  void setWrittenName(TokenIndex T, StringRef Name) { WrittenNames[T] = Name; }
+
+  /// Tokens that were expanded in one file, one after another.
+  struct Run {
+    clang::FileID File;
+    TokenIndex Begin = 0, End = 0;
+  };
+  ArrayRef<Run> runs() const { return Runs; }
 
   /// The first token after \p T that is no part of a pragma.
   TokenIndex next(TokenIndex T) const;
@@ -60,7 +74,8 @@ private:
   std::vector<bool> IsInUserFile;
   /// The user's tokens; after finish(), ordered by location.
   std::vector<TokenIndex> ByLocation;
-  clang::FileID CurrentFile;
+  std::vector<Run> Runs = {{}};
+  llvm::DenseMap<TokenIndex, StringRef> WrittenNames;
   bool CurrentFileIsUsers = false;
   bool InOpenMPPragma = false;
 };

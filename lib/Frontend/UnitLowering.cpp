@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "UnitLowering.h"
+#include "Fingerprint.h"
 #include "FoldableArms.h"
 #include "Syntax.h"
 #include "Uses.h"
@@ -116,6 +117,8 @@ void UnitLowering::visitFunction(const FunctionDecl &F) {
     Model.At.Path += Namesakes[{Result.Model.Sources[Model.At.Source].Path,
                                 Model.Name, Model.At.First, Model.At.Path}]++;
     Model.Used = useOf(F);
+    if (F.isTemplated())
+      Model.Instances = hashInstances(Context.Instances.of(F));
     Result.Model.Functions.push_back(std::move(Model));
     Result.Functions.push_back(std::move(Lowered.Sites));
     llvm::append_range(Result.Model.Omissions, Lowered.Omissions);

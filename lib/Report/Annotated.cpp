@@ -143,12 +143,9 @@ void Annotator::addObligation(const FileObligation &O) {
     return addWaiver(O);
   if (isImplied(O))
     return;
-  Position At = gapRange(*O.Function, O).begin();
-  std::string Gap = describeGap(*O.Function, O);
-  if (O.status() == Status::Constant)
-    addRemark(At, "constant: " + Gap, Color::CYAN, name(O.Of));
-  else
-    addRemark(At, Gap, Color::RED, name(O.Of));
+  addRemark(gapRange(*O.Function, O).begin(), describeUnmet(*O.Function, O),
+            O.status() == Status::Uncovered ? Color::RED : Color::CYAN,
+            name(O.Of));
 }
 
 void Annotator::addAttribution(const FileObligation &O) {
@@ -216,7 +213,8 @@ void Annotator::addDecisions(const FunctionResult &F) {
       });
     };
     if (!Options.IsDetailed && !HasTerm(Status::Uncovered) &&
-        (HasTerm(Status::Excluded) || HasTerm(Status::Justified)))
+        (HasTerm(Status::Excluded) || HasTerm(Status::Justified) ||
+         HasTerm(Status::Infeasible)))
       continue;
     const ItemResult &Root = F.Items[D.Root];
     // Remarks tell all about one term, unless its values lie in different
@@ -244,11 +242,9 @@ Annotator::Annotator(const Results &R, const FileResult &File,
         continue;
       LineNotes &Line = Notes[O.item().At.begin().Line];
       const std::pair<std::string, Color> Looks[] = {
-          {"#####", Color::RED},
-          {llvm::utostr(O.Count), Color::RESET},
-          {"const", Color::CYAN},
-          {"excl", Color::CYAN},
-          {"just", Color::YELLOW}};
+          {"#####", Color::RED},   {llvm::utostr(O.Count), Color::RESET},
+          {"const", Color::CYAN},  {"excl", Color::CYAN},
+          {"just", Color::YELLOW}, {"infea", Color::CYAN}};
       std::tie(Line.Count, Line.Tint) = Looks[unsigned(O.status())];
     }
   }
@@ -273,7 +269,9 @@ Annotator::Annotator(const Results &R, const FileResult &File,
     addVariants(R);
   for (const Caveat &C : R.Caveats)
     if (C.At.Line && C.Path == File.File->name().Path)
-      addRemark(C.At, printable(C.Message), Color::YELLOW, "");
+      addRemark(
+          C.At, printable(C.Message),
+          C.Is == Caveat::Kind::Contradiction ? Color::RED : Color::YELLOW, "");
 }
 
 /// \p Line with its tabs expanded, as a terminal would show it on its own.

@@ -16,6 +16,7 @@ gbt_add_library(Report
     ModelListing.cpp
     ModelPNML.cpp
     ModelRPR.cpp
+    Proofs.cpp
     Provenance.cpp
     Report.cpp
     SonarQube.cpp

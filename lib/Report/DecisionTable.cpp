@@ -70,7 +70,8 @@ static void writeTerms(raw_ostream &OS, StringRef Margin,
                                  std::min(Pair->first, Pair->second) + 1,
                                  std::max(Pair->first, Pair->second) + 1));
     else if (Status S = Terms.lookup(&F.Items[D.Terms[Index]]);
-             S == Status::Excluded || S == Status::Justified)
+             S == Status::Excluded || S == Status::Justified ||
+             S == Status::Infeasible)
       OS << name(S);
     else if (std::optional<bool> Value = Term.constant())
       OS << (*Value ? "constant: true" : "constant: false");

@@ -10,8 +10,8 @@
 
 namespace gbt {
 
-/// The obligations of \p M in the denominator. A justified one shows as not
-/// covered, which it is.
+/// The obligations of \p M in the denominator. A justified or infeasible one
+/// shows as not covered, which it is.
 inline auto exported(const FileResult &File, Metric M) {
   return llvm::make_filter_range(File.Obligations,
                                  [M](const FileObligation &O) {

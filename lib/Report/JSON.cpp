@@ -147,6 +147,12 @@ void Writer::writeObligation(const FunctionResult &F,
   J.attribute("status", name(O.status()));
   if (O.Waived)
     J.attribute("waiver", WaiverIndices[O.Waived]);
+  if (O.Proved) {
+    J.attributeObject("proof", [&] {
+      J.attribute("path", text(O.Proved->Path));
+      names("assumptions", O.Proved->Assumptions);
+    });
+  }
   const Attribution By = F.attributionOf(O);
   names("compiled-in", By.CompiledIn);
   names("covered-in", By.CoveredIn);

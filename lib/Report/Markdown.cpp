@@ -3,6 +3,7 @@
 // Writes a summary for a pull request, in GitHub's and GitLab's Markdown: the
 // totals, and folded lists that are short enough for a comment.
 
+#include "Proofs.h"
 #include "Variants.h"
 #include "Waivers.h"
 #include "gbt/Report/Report.h"
@@ -108,8 +109,7 @@ static void writeFiles(raw_ostream &OS, const Results &R,
       continue;
     uint64_t Gaps = 0;
     for (Metric M : Columns)
-      Gaps += File.Figures[M].Total - File.Figures[M].Covered -
-              File.Figures[M].Justified;
+      Gaps += File.Figures[M].Total - File.Figures[M].met();
     ByGaps.emplace_back(Gaps, &File);
   }
   llvm::sort(ByGaps, [](auto A, auto B) {
@@ -180,6 +180,8 @@ void writeMarkdown(raw_ostream &OS, const Results &R,
     OS << " of the changes since " << code(describeBase(*R.Since));
   OS << "\n\n";
   writeTotals(OS, R.Figures, Options.defaultAndChosen());
+  if (llvm::any_of(R.Caveats, isRefutation))
+    OS << "\n**Tests contradict proofs.**\n";
   writeFiles(OS, R, Columns);
   writeGaps(OS, R, Columns);
 
@@ -187,22 +189,33 @@ void writeMarkdown(raw_ostream &OS, const Results &R,
   for (const ListedWaiver &W : listWaivers(R, Options.defaultAndChosen()))
     if (W.isJustification() && !W.Reach.empty())
       Justified.add([&] { return "- " + code(W.claimText()); });
+  ShortList Infeasible(RoomForList / 8), Contradicted(RoomForList / 16),
+      Discarded(RoomForList / 16);
+  for (const Impossibility &I :
+       listImpossibilities(R, Options.defaultAndChosen()))
+    if (I.IsTelling)
+      Infeasible.add([&] { return "- " + code(I.text()); });
   ShortList Unmeasured(RoomForList / 4), NoCode(RoomForList / 8),
       Caveats(RoomForList / 2);
   for (const BareFile &File : R.BareFiles)
     if (File.Is == BareFile::Kind::NoCode)
       NoCode.add([&] { return "- " + code(File.Name->Path); });
   for (const Caveat &C : R.Caveats) {
-    ShortList &Lacks = C.Is == Caveat::Kind::Unmeasured ? Unmeasured : Caveats;
-    (isFlag(C) ? Flags : Lacks).add([&] {
-      return "- " + code(location(C) + ": " + C.Message);
-    });
+    ShortList &List = isRefutation(C)                    ? Contradicted
+                      : C.Is == Caveat::Kind::Discarded  ? Discarded
+                      : isFlag(C)                        ? Flags
+                      : C.Is == Caveat::Kind::Unmeasured ? Unmeasured
+                                                         : Caveats;
+    List.add([&] { return "- " + code(location(C) + ": " + C.Message); });
   }
   Justified.writeFolded(OS, "Justified, and not covered");
-  Flags.writeFolded(OS, "These waivers have no effect");
+  Infeasible.writeFolded(OS, "Infeasible, by proof");
+  Contradicted.writeFolded(OS, CaveatHeadings[0]);
+  Discarded.writeFolded(OS, CaveatHeadings[1]);
+  Flags.writeFolded(OS, CaveatHeadings[2]);
   Unmeasured.writeFolded(OS, "Sources that are not measured");
   NoCode.writeFolded(OS, "Sources without code");
-  Caveats.writeFolded(OS, "These figures are incomplete");
+  Caveats.writeFolded(OS, CaveatHeadings[3]);
 }
 
 } // namespace gbt

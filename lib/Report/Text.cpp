@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Proofs.h"
 #include "Terminal.h"
 #include "Waivers.h"
 #include "gbt/Report/Report.h"
@@ -111,17 +112,20 @@ void writeText(raw_ostream &OS, const Results &R,
     if (W.isJustification() && !W.Reach.empty())
       OS << std::exchange(Heading, "") << W.claimText() << '\n';
 
-  Heading = "\nThese waivers have no effect:\n";
-  for (const Caveat &C : llvm::make_filter_range(R.Caveats, isFlag))
-    OS << std::exchange(Heading, "") << location(C) << ": "
-       << printable(C.Message) << '\n';
+  Heading = "\nInfeasible, by proof:\n";
+  for (const Impossibility &I :
+       listImpossibilities(R, Options.defaultAndChosen()))
+    if (I.IsTelling)
+      OS << std::exchange(Heading, "") << I.text() << '\n';
 
-  Heading = "\nThese figures are incomplete:\n";
-  for (const Caveat &C : R.Caveats)
-    // What a change costs the figures has a caveat of its own.
-    if (C.Is != Caveat::Kind::Changed && !isFlag(C))
-      OS << std::exchange(Heading, "") << location(C) << ": "
-         << printable(C.Message) << '\n';
+  for (StringRef Title : CaveatHeadings) {
+    std::string Start = ("\n" + Title + ":\n").str();
+    for (const Caveat &C : R.Caveats)
+      // What a change costs the figures has a caveat of its own.
+      if (C.Is != Caveat::Kind::Changed && headingOf(C) == Title)
+        OS << std::exchange(Start, "") << location(C) << ": "
+           << printable(C.Message) << '\n';
+  }
 }
 
 } // namespace gbt

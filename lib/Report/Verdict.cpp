@@ -74,6 +74,9 @@ static std::string figure(const Tally &T) {
   Text += "(" + llvm::utostr(T.met()) + "/" + llvm::utostr(T.Total);
   if (T.Justified)
     Text += ", of which " + llvm::utostr(T.Justified) + " justified";
+  if (T.Infeasible)
+    Text += (T.Justified ? " and " : ", of which ") +
+            llvm::utostr(T.Infeasible) + " infeasible";
   return Text + ")";
 }
 
@@ -163,8 +166,14 @@ static constexpr CaveatWords Words[] = {
      "; --fail-on-stale refuses that"},
     {"marker", "without effect", "", "; --fail-on-flagged refuses that"},
     {"justification", "flagged", "", "; --fail-on-flagged refuses that"},
+    {"set", "of proofs discarded", "; run 'gbt generate' again",
+     "; --fail-on-discarded refuses that"},
+    {"place", "where a test broke the assumptions of a proof", "",
+     "; --fail-on-discarded refuses that"},
+    {"place", "where a test contradicts a proof",
+     "; --allow-contradicted accepts that"},
 };
-static_assert(std::size(Words) == unsigned(Caveat::Kind::Justification) + 1);
+static_assert(std::size(Words) == unsigned(Caveat::Kind::Contradiction) + 1);
 
 void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
   if (V.Baseline)

@@ -44,4 +44,12 @@ std::vector<ListedWaiver> listWaivers(const Results &R,
   return List;
 }
 
+StringRef headingOf(const Caveat &C) {
+  if (isRefutation(C))
+    return CaveatHeadings[0];
+  if (C.Is == Caveat::Kind::Discarded)
+    return CaveatHeadings[1];
+  return CaveatHeadings[isFlag(C) ? 2 : 3];
+}
+
 } // namespace gbt

@@ -25,10 +25,19 @@ struct ListedWaiver : Waiver {
 std::vector<ListedWaiver> listWaivers(const Results &R,
                                       ArrayRef<Metric> Metrics);
 
-/// Whether \p C is about a waiver, and so leaves the figures complete.
+/// Whether \p C is about a waiver or a proof, and so leaves the figures
+/// complete.
 inline bool isFlag(const Caveat &C) {
-  return C.Is == Caveat::Kind::Marker || C.Is == Caveat::Kind::Justification;
+  return C.Is == Caveat::Kind::Marker || C.Is == Caveat::Kind::Justification ||
+         C.Is == Caveat::Kind::Discarded || isRefutation(C);
 }
+
+/// The heading of the list in which reports give \p C.
+StringRef headingOf(const Caveat &C);
+/// All of those, the most urgent first.
+inline constexpr StringRef CaveatHeadings[] = {
+    "TESTS CONTRADICT THESE PROOFS", "These proofs do not apply",
+    "These waivers have no effect", "These figures are incomplete"};
 
 } // namespace gbt
 

@@ -169,4 +169,17 @@ std::string describeWaiver(const Waiver &W) {
          printable(W.Reason);
 }
 
+std::string describeAssumptions(const Proof &P) {
+  if (P.Assumptions.empty())
+    return "";
+  return ", assuming '" + printable(llvm::join(P.Assumptions, "' and '")) + "'";
+}
+
+std::string describeUnmet(const FunctionResult &F, const ObligationResult &O) {
+  if (O.Proved)
+    return "infeasible: " + describeGap(F, O) + describeAssumptions(*O.Proved);
+  return (O.status() == Status::Constant ? "constant: " : "") +
+         describeGap(F, O);
+}
+
 } // namespace gbt

@@ -67,6 +67,9 @@ Expected<Settings> ResultFlags::settings() const {
   replaceKey(Configs, Chosen.Configs);
   replaceKey(Macros, Chosen.Waivers.Macros);
   replaceKey(Functions, Chosen.Waivers.Functions);
+  if (NoProofs)
+    Chosen.Proofs.clear();
+  replaceKey(Proofs, Chosen.Proofs);
   Chosen.Waivers.IgnoresAll = NoWaivers;
   if (NoMarkers.getNumOccurrences())
     Chosen.Waivers.IgnoresMarkers = NoMarkers;
@@ -100,6 +103,8 @@ Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
   for (const Caveat &C : R->Caveats)
     if (C.Is == Caveat::Kind::Changed)
       printNote(C.Message, location(C));
+    else if (isRefutation(C))
+      printWarning(printable(C.Message), location(C));
   for (const Caveat &C : findIdlePatterns(*R, S.Chosen.Waivers))
     printWarning(printable(C.Message), C.Path.empty() ? "gbt" : location(C));
   return LoadedResults{std::move(Recorded), std::move(*R)};
@@ -134,9 +139,9 @@ void printRemainingCaveats(const Results &R) {
   for (const Caveat &C : R.Caveats) {
     if (C.Is == Caveat::Kind::LeftOut || C.Is == Caveat::Kind::Uninstrumented ||
         C.Is == Caveat::Kind::OtherTests || C.Is == Caveat::Kind::Marker ||
-        C.Is == Caveat::Kind::Justification)
+        C.Is == Caveat::Kind::Justification || C.Is == Caveat::Kind::Discarded)
       printWarning(printable(C.Message), location(C));
-    else if (C.At.Line)
+    else if (C.At.Line && !isRefutation(C))
       printNote(printable(C.Message), location(C));
   }
 }

@@ -74,6 +74,12 @@ private:
   cl::list<std::string> Functions{
       "exclude-function", cl::value_desc("GLOB"),
       cl::desc("Leave out the functions with a matching qualified name")};
+  cl::list<std::string> Proofs{
+      "proofs", cl::value_desc("PATH"),
+      cl::desc("Count as infeasible what this suite.json of 'gbt generate', "
+               "or that of this folder, proves to be")};
+  cl::opt<bool> NoProofs{"no-proofs",
+                         cl::desc("Ignore the proofs that .gbt.yaml names")};
   cl::opt<bool> NoMarkers{"no-markers",
                           cl::desc("Ignore LCOV_EXCL_LINE and its like")};
   cl::opt<bool> NoWaivers{

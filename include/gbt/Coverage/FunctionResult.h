@@ -40,6 +40,8 @@ enum class Status : uint8_t {
   Excluded,
   /// Not met, for a reason that the user gives. It is in the denominator.
   Justified,
+  /// Not met, and proved impossible to meet. It is in the denominator.
+  Infeasible,
 };
 
 /// Whether an obligation with this status is in Tally::Total.
@@ -48,6 +50,16 @@ constexpr bool isCounted(Status S) {
 }
 
 StringRef name(Status S);
+
+/// What the proofs of infeasible obligations have in common.
+struct Proof {
+  /// The suite.json, as messages name it.
+  std::string Path;
+  /// The user's preconditions that they need.
+  std::vector<std::string> Assumptions;
+
+  auto operator<=>(const Proof &) const = default;
+};
 
 /// Its indices refer to FunctionResult::Items.
 struct ObligationResult {
@@ -64,10 +76,14 @@ struct ObligationResult {
   uint64_t Count = 0;
   /// Set if, and only if, the status is Excluded or Justified.
   const Waiver *Waived = nullptr;
+  /// Set if, and only if, the status is Infeasible.
+  const Proof *Proved = nullptr;
 
   Status status() const {
     if (Waived)
       return Waived->isJustification() ? Status::Justified : Status::Excluded;
+    if (Proved)
+      return Status::Infeasible;
     if (Count)
       return Status::Covered;
     return IsRuledOut ? Status::Constant : Status::Uncovered;
@@ -102,12 +118,21 @@ struct Attribution {
   SmallVector<StringRef, 2> CompiledIn, CoveredIn;
 };
 
+/// A function as one unit has it.
+struct FunctionBuild {
+  const MatchedUnit *Unit = nullptr;
+  const Function *Model = nullptr;
+  /// The counts of all the unit's probes.
+  ArrayRef<uint64_t> Probes;
+};
+
 struct FunctionResult {
   StringRef Name;
   Range At;
   Use Used = Use::RunTime;
   /// That of the first build.
   const MatchedUnit *Unit = nullptr;
+  std::vector<FunctionBuild> Builds;
   /// The configurations that compiled it, in order.
   SmallVector<StringRef, 1> Configs;
   /// The first is the Program, which is placed on the function's name.
@@ -122,18 +147,22 @@ struct FunctionResult {
   Attribution attributionOf(const ObligationResult &O) const;
 };
 
-/// A function as one unit has it.
-struct FunctionBuild {
-  const MatchedUnit *Unit = nullptr;
-  const Function *Model = nullptr;
-  /// The counts of all the unit's probes.
-  ArrayRef<uint64_t> Probes;
-};
-
 /// \p Builds, at least one, are of the same function. Those with the greatest
 /// Use decide its items and what is ruled out. The result refers to their
 /// models.
 FunctionResult mergeBuilds(std::vector<FunctionBuild> Builds);
+
+/// For each item of \p F, another model of the same function, its index in
+/// \p Result, or NoItem.
+std::vector<ItemIndex>
+findItems(const FunctionResult &Result, const Function &F,
+          llvm::function_ref<Range(const Place &)> Resolve);
+
+/// The name that \p F has without the Renames of \p U.
+std::string writtenName(const Unit &U, const Function &F);
+
+/// Lets the statements of each line speak for it again.
+void updateLines(FunctionResult &F);
 
 /// Makes \p Line, an obligation of the metric Line, stand for \p Other too.
 /// Returns whether it now refers to the item of \p Other.

@@ -17,7 +17,7 @@ struct MeasuredFunction {
   /// Parallel to Function::Decisions: the vectors seen under the same key.
   std::vector<std::vector<Vector>> Seen;
 
-  /// Whether the obligation is met, excluded or justified.
+  /// Whether the obligation is met, waived or infeasible.
   bool isSettled(size_t Obligation) const {
     return Statuses[Obligation] != Status::Uncovered &&
            Statuses[Obligation] != Status::Constant;

@@ -12,6 +12,9 @@
 
 namespace gbt {
 
+/// The greatest "version" of a suite.json from which proofs can be read.
+constexpr int64_t SuiteVersion = 1;
+
 struct ProvedObligation {
   /// Index into Unit::Functions.
   uint32_t Function = 0;

@@ -20,10 +20,10 @@ struct Tally {
   uint64_t Constant = 0;
   uint64_t Excluded = 0;
   /// These are in Total, and not in Covered.
-  uint64_t Justified = 0;
+  uint64_t Justified = 0, Infeasible = 0;
 
   /// What counts towards a gate.
-  uint64_t met() const { return Covered + Justified; }
+  uint64_t met() const { return Covered + Justified + Infeasible; }
   bool operator==(const Tally &) const = default;
 };
 
@@ -124,6 +124,12 @@ struct Caveat {
     Marker,
     /// A justification is flagged.
     Justification,
+    /// Proofs are about other code, or another target.
+    Discarded,
+    /// A test met an obligation whose proof rests on assumptions.
+    Assumption,
+    /// A test met an obligation whose proof rests on none.
+    Contradiction,
   };
 
   Kind Is = Kind::Damaged;
@@ -140,6 +146,12 @@ struct Caveat {
 };
 
 StringRef name(Caveat::Kind K);
+
+/// Whether \p C says that a test did what was proved impossible.
+inline bool isRefutation(const Caveat &C) {
+  return C.Is == Caveat::Kind::Assumption ||
+         C.Is == Caveat::Kind::Contradiction;
+}
 
 /// The caveats for Session::Damaged, which matter even where there are no
 /// results.
@@ -167,6 +179,8 @@ struct Results {
   /// Every justification of selected code, flagged or not, and the exclusions
   /// that apply to something. Ordered by where they are written.
   std::vector<std::unique_ptr<Waiver>> Waivers;
+  /// What ObligationResult::Proved points to.
+  std::set<Proof> Proofs;
   /// The selected names that there is data for.
   std::set<StringRef> Configs, Tests;
   /// Some unit has CountMode::Hit, so counts are lower bounds.

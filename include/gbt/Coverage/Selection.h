@@ -29,6 +29,8 @@ struct Selection {
   std::vector<std::string> Tests;
   std::vector<std::string> Configs;
   WaiverOptions Waivers;
+  /// Each is a suite.json of the generator, or its folder.
+  std::vector<std::string> Proofs;
   /// If not empty, the files of the results have just these metrics, which
   /// saves time. Functions keep all.
   std::vector<Metric> Metrics;

@@ -19,7 +19,8 @@ struct Aside {
   StringRef Name;
   uint64_t Tally::*Count;
 };
-constexpr Aside Asides[] = {{"justified", &Tally::Justified},
+constexpr Aside Asides[] = {{"infeasible", &Tally::Infeasible},
+                            {"justified", &Tally::Justified},
                             {"excluded", &Tally::Excluded},
                             {"constant", &Tally::Constant}};
 
@@ -57,6 +58,13 @@ std::string describeGap(const FunctionResult &F, const ObligationResult &O);
 
 /// As in "justified: REASON" and "excluded by macro 'assert'".
 std::string describeWaiver(const Waiver &W);
+
+/// As in ", assuming 'n > 0' and 'p'", or nothing.
+std::string describeAssumptions(const Proof &P);
+
+/// What an obligation that is neither met nor waived lacks, as in
+/// "infeasible: 'n < 0' is never true".
+std::string describeUnmet(const FunctionResult &F, const ObligationResult &O);
 
 } // namespace gbt
 

@@ -19,26 +19,6 @@ static std::vector<const SourceFile *> selectedFiles(const Results &R,
   return {Texts.begin(), Texts.end()};
 }
 
-/// Lets the statements of each line speak for it again.
-static void updateLines(FunctionResult &F) {
-  auto LineOf = [&](const ObligationResult &O) {
-    const Spot S = {&F, O.Item};
-    return std::pair(S.at().File, S.line());
-  };
-  llvm::DenseMap<std::pair<const SourceFile *, uint32_t>, ObligationResult *>
-      Lines;
-  for (ObligationResult &O : F.Obligations) {
-    if (O.Of == Metric::Line) {
-      O.Count = 0;
-      O.IsRuledOut = true;
-      Lines[LineOf(O)] = &O;
-    }
-  }
-  for (const ObligationResult &O : F.Obligations)
-    if (O.Of == Metric::Statement)
-      mergeLine(*Lines[LineOf(O)], O);
-}
-
 void applyWaivers(Results &R, const WaiverOptions &Options, Selector &Select,
                   const Lexer &Lex) {
   if (Options.IgnoresAll)

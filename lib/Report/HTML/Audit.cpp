@@ -3,6 +3,7 @@
 // Writes the audit report: one page without scripts, made for printing.
 
 #include "../DecisionTable.h"
+#include "../Proofs.h"
 #include "../Variants.h"
 #include "../Waivers.h"
 #include "gbt/Report/Report.h"
@@ -102,16 +103,17 @@ static void writeFigures(raw_ostream &OS, const Results &R,
                          ArrayRef<Metric> Metrics) {
   Section S(OS, "figures", "Figures",
             {"Metric", "Share", "Covered", "Justified", "Open", "Total",
-             "Constant", "Excluded"},
-            "Justified obligations are in the total, and are not covered. "
+             "Constant", "Excluded", "Infeasible"},
+            "Justified and infeasible obligations are in the total, and are "
+            "neither covered nor open. "
             "Constant and excluded ones are outside it. The metric mcdc is "
             "unique-cause MC/DC with skipped terms as don't-care, and term is "
             "masking MC/DC.");
   for (Metric M : Metrics) {
     const Tally &T = R.Figures[M];
     S.row({name(M).str(), percent(T), utostr(T.Covered), utostr(T.Justified),
-           utostr(T.Total - T.Covered - T.Justified), utostr(T.Total),
-           utostr(T.Constant), utostr(T.Excluded)});
+           utostr(T.Total - T.met()), utostr(T.Total), utostr(T.Constant),
+           utostr(T.Excluded), utostr(T.Infeasible)});
   }
 }
 
@@ -191,6 +193,17 @@ static void writeJustifications(raw_ostream &OS,
              W.Flagged == Waiver::Flag::None
                  ? reachOf(W)
                  : "none: flagged as " + name(W.Flagged).str()});
+}
+
+static void writeProofs(raw_ostream &OS, const Results &R,
+                        ArrayRef<Metric> Metrics) {
+  Section S(OS, "proofs", "Infeasible obligations",
+            {"Place", "Gap", "Metrics", "Assumptions", "Proof"},
+            "gbt generate proved these for the code and the target of every "
+            "measured build that has them.");
+  for (const Impossibility &I : listImpossibilities(R, Metrics))
+    S.row({I.Place, I.Gap, llvm::join(I.Metrics, ", "),
+           llvm::join(I.Proved->Assumptions, "; "), I.Proved->Path});
 }
 
 /// The compiled sources under the root that the selection leaves out.
@@ -311,6 +324,7 @@ void writeAudit(raw_ostream &OS, const Results &R,
   writeUnits(OS, R, Options.Commands);
   const std::vector<ListedWaiver> Waivers = listWaivers(R, Metrics);
   writeJustifications(OS, Waivers);
+  writeProofs(OS, R, Metrics);
   writeExclusions(OS, R, Waivers);
   writeGaps(OS, R, Metrics);
   writePairs(OS, R);

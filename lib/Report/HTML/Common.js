@@ -13,6 +13,7 @@ const STATES = {
   partial: {sign: '◐', label: 'partly covered'},
   uncovered: {sign: '✗', label: 'not covered'},
   justified: {sign: '§', label: 'justified'},
+  infeasible: {sign: '∅', label: 'infeasible'},
   excluded: {sign: '⊘', label: 'excluded'},
   constant: {sign: '=', label: 'constant'},
   unmeasured: {sign: '?', label: 'not measured'},
@@ -89,8 +90,8 @@ function compact(count) {
   return (count < 100000 ? EXACT : COMPACT).format(count);
 }
 
-// A tally is [covered, total, constant, justified, excluded], without the zeros
-// at its end.
+// A tally is [covered, total, constant, justified, excluded, infeasible],
+// without the zeros at its end.
 function share([covered = 0, total = 0]) {
   return total ? covered / total : null;
 }
@@ -117,11 +118,11 @@ function addressOf(path, line) {
   return `#${encoded}${line ? `:${line}` : ''}`;
 }
 
-function meter([covered = 0, total = 0, , justified = 0]) {
+function meter([covered = 0, total = 0, , justified = 0, , infeasible = 0]) {
   const bar = element(total ? 'span.meter' : 'span.meter.empty');
   bar.style.setProperty('--covered', `${100 * covered / (total || 1)}%`);
   bar.style.setProperty(
-    '--settled', `${100 * (covered + justified) / (total || 1)}%`);
+    '--settled', `${100 * (covered + justified + infeasible) / (total || 1)}%`);
   return bar;
 }
 
@@ -130,7 +131,8 @@ function tiles(metrics, figures, choose) {
   const buttons = metrics.map((metric, index) => {
     const tally = figures[index];
     const [covered = 0, total = 0, ...apart] = tally;
-    const others = ['constant', 'justified', 'excluded'].map((state, at) =>
+    const states = ['constant', 'justified', 'excluded', 'infeasible'];
+    const others = states.map((state, at) =>
       apart[at] > 0 && element('small', `${counted(apart[at])} ${state}`));
     return tally.some(Boolean) && element(
       'button.tile',
@@ -147,17 +149,13 @@ function foldedNotes(title, caveats) {
   const entries = caveats.map(({path, line, message}) => element(
     'li', element('code', decode(path) + (line ? `:${line}` : '')), ' ',
     decode(message)));
-  return caveats.length > 0 && element(
+  return element(
     'details.caveats', caveats.length <= 3 && {open: ''},
     element('summary', `${title}: ${counted(caveats.length, 'note')}`),
     element('ul', entries));
 }
 
 function caveatList(caveats) {
-  return [
-    foldedNotes('These figures are incomplete',
-                caveats.filter(({isFlag}) => !isFlag)),
-    foldedNotes('These waivers have no effect',
-                caveats.filter(({isFlag}) => isFlag)),
-  ];
+  return [...new Set(caveats.map(({heading}) => heading))].map((title) =>
+    foldedNotes(title, caveats.filter(({heading}) => heading === title)));
 }

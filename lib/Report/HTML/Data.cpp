@@ -30,7 +30,7 @@
 namespace gbt {
 
 /// The states are those of Status, and this one.
-constexpr unsigned Unmeasured = unsigned(Status::Justified) + 1;
+constexpr unsigned Unmeasured = unsigned(Status::Infeasible) + 1;
 
 static void writeString(raw_ostream &OS, StringRef Bytes) {
   OS << '"';
@@ -75,8 +75,8 @@ static void writeFigures(raw_ostream &OS, const Totals &Figures,
                          ArrayRef<Metric> Metrics) {
   writeList(OS, Metrics, [&](Metric M) {
     const Tally &T = Figures[M];
-    SmallVector<uint64_t, 5> Numbers = {T.Covered, T.Total, T.Constant,
-                                        T.Justified, T.Excluded};
+    SmallVector<uint64_t, 6> Numbers = {T.Covered,   T.Total,    T.Constant,
+                                        T.Justified, T.Excluded, T.Infeasible};
     while (!Numbers.empty() && !Numbers.back())
       Numbers.pop_back();
     writeList(OS, Numbers, [&](uint64_t Number) { OS << Number; });
@@ -107,7 +107,7 @@ void writeIndexData(raw_ostream &OS, const Results &R,
   SmallVector<std::string> Configs;
   if (R.Configs.size() > 1 || !R.Configs.contains(""))
     llvm::append_range(Configs, llvm::map_range(R.Configs, configLabel));
-  SmallVector<StringRef> States = namesUpTo(Status::Justified);
+  SmallVector<StringRef> States = namesUpTo(Status::Infeasible);
   States.push_back("unmeasured");
 
   writeString(OS << "receive({version:", version());
@@ -131,7 +131,9 @@ void writeIndexData(raw_ostream &OS, const Results &R,
     writeString(OS << "\n{path:", C.Path);
     writeString(OS << ",line:" << C.At.Line << ",message:", C.Message);
     OS << ",isOmission:" << (C.Is == Caveat::Kind::Omitted)
-       << ",isFlag:" << isFlag(C) << '}';
+       << ",isFlag:" << isFlag(C);
+    writeString(OS << ",heading:", headingOf(C));
+    OS << '}';
   });
   OS << "});\n";
 }
@@ -199,8 +201,7 @@ size_t FileWriter::noteOf(const FileObligation &O) {
   else if (O.status() == Status::Covered || goesWithoutSaying(O))
     return 0;
   else
-    Note = (O.status() == Status::Constant ? "constant: " : "") +
-           describeGap(*O.Function, O);
+    Note = describeUnmet(*O.Function, O);
   auto [Entry, IsNew] = NoteIndices.try_emplace(Note, Notes.size());
   if (IsNew)
     Notes.push_back(Entry->first());

@@ -19,8 +19,8 @@ function joinStates(a, b) {
   const has = (state) => a === state || b === state;
   if (has('partial') || (has('uncovered') && has('covered')))
     return 'partial';
-  return ['uncovered', 'unmeasured', 'justified', 'covered', 'excluded']
-    .find(has);
+  return ['uncovered', 'unmeasured', 'justified', 'infeasible', 'covered',
+          'excluded'].find(has);
 }
 
 // Causes come before what follows from them.

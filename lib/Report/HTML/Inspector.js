@@ -72,7 +72,7 @@ function decisionCard(file, {formula, terms, vectors, pairs, missing}) {
   const isOpen = terms.some(({obligations}) => obligations.some(
     ({metric, state}) => metric === 'mcdc' && state === 'uncovered'));
   const isWaived = terms.some(({obligations}) => obligations.some(
-    ({state}) => state === 'justified' || state === 'excluded'));
+    ({state}) => ['justified', 'infeasible', 'excluded'].includes(state)));
   const wanted = (isWaived && !isOpen ? [] : missing).map(
     (values) => vectorRow([mark('uncovered'), ' missing'], values, 0));
   const showPair = (term) => seen.forEach((row, at) => {

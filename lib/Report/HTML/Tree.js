@@ -217,9 +217,11 @@ class TreeView {
       element('td.absent', {colspan: this.columns.length}, hasCode ?
         [mark('unmeasured'), element('b', 'not measured')] : 'no code') :
       this.columns.map((column) => {
-        const [covered = 0, total = 0, , justified = 0] = figures[column];
+        const [covered = 0, total = 0, , justified = 0, , infeasible = 0] =
+          figures[column];
         const title = `${counted(covered)} of ${counted(total)}` +
-                      (justified ? `, ${counted(justified)} justified` : '');
+                      (justified ? `, ${counted(justified)} justified` : '') +
+                      (infeasible ? `, ${counted(infeasible)} infeasible` : '');
         return element(total ? 'td' : 'td.muted', {title},
                        percent(figures[column]), meter(figures[column]));
       });

@@ -1,0 +1,3 @@
+#include "limits_of.h"
+
+int clamp(int value) { return value % 10; }
