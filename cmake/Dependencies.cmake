@@ -1,4 +1,4 @@
-# Finds the libraries, and offers gbt::LLVM, gbt::Clang and gbt::CaDiCaL.
+# Finds the libraries, and offers gbt::LLVM, gbt::Clang, gbt::CaDiCaL and gbt::Z3.
 #
 # Clang's own CMake package insists on every Clang tool being installed, so its
 # one shared library is looked up beside LLVM's instead.
@@ -14,6 +14,8 @@ find_library(GBT_CLANG_LIBRARY clang-cpp REQUIRED
 find_package(pugixml REQUIRED CONFIG)
 find_path(GBT_CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
 find_library(GBT_CADICAL_LIBRARY cadical REQUIRED)
+find_path(GBT_Z3_INCLUDE_DIR z3.h REQUIRED)
+find_library(GBT_Z3_LIBRARY z3 REQUIRED)
 
 add_library(gbt::LLVM INTERFACE IMPORTED)
 target_include_directories(gbt::LLVM INTERFACE ${LLVM_INCLUDE_DIRS})
@@ -25,3 +27,7 @@ target_link_libraries(gbt::Clang INTERFACE "${GBT_CLANG_LIBRARY}" gbt::LLVM)
 add_library(gbt::CaDiCaL INTERFACE IMPORTED)
 target_include_directories(gbt::CaDiCaL INTERFACE "${GBT_CADICAL_INCLUDE_DIR}")
 target_link_libraries(gbt::CaDiCaL INTERFACE "${GBT_CADICAL_LIBRARY}")
+
+add_library(gbt::Z3 INTERFACE IMPORTED)
+target_include_directories(gbt::Z3 INTERFACE "${GBT_Z3_INCLUDE_DIR}")
+target_link_libraries(gbt::Z3 INTERFACE "${GBT_Z3_LIBRARY}")

@@ -1,4 +1,5 @@
 add_subdirectory(fuzzers EXCLUDE_FROM_ALL)
 add_subdirectory(gbt)
 add_subdirectory(gbt-instrument)
+add_subdirectory(gbt-interpret)
 add_subdirectory(plugin)

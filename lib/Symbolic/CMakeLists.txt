@@ -1,6 +1,32 @@
 gbt_add_library(Symbolic
   SOURCES
+    Abstraction.cpp
+    Access.cpp
+    Arithmetic.cpp
+    Calls.cpp
+    Compute.cpp
+    Events.cpp
+    Exceptions.cpp
+    Folding.cpp
+    Globals.cpp
+    Guard.cpp
+    Instructions.cpp
+    Intrinsics.cpp
+    Library.cpp
+    Machine.cpp
+    Mathematics.cpp
+    Memory.cpp
+    Pointers.cpp
     Prepare.cpp
-  USES gbtSupport)
+    Problem.cpp
+    Proof.cpp
+    Routine.cpp
+    Scheduler.cpp
+    Search.cpp
+    Solver.cpp
+    Term.cpp
+    Text.cpp
+    Z3.cpp
+  USES gbtSupport gbt::Z3)
 
-gbt_embed(gbtSymbolic strings.c)
+gbt_embed(gbtSymbolic runtime.c strings.c)

@@ -79,6 +79,12 @@ StringRef libraryModels() {
       ;
 }
 
+StringRef runtimeModels() {
+  return
+#include "runtime.c.inc"
+      ;
+}
+
 bool isModel(const Function &F) { return F.hasFnAttribute(ModelAttribute); }
 
 Error linkModels(Module &M, std::unique_ptr<Module> Models) {

@@ -72,6 +72,11 @@ ArrayRef<const char *> clangFlags();
 /// it to linkModels.
 StringRef libraryModels();
 
+/// C that defines more of the C library and of the C++ runtime, for the engine
+/// alone. Compile it like libraryModels() but with -fexceptions, prepare it,
+/// and keep it apart.
+StringRef runtimeModels();
+
 /// Gives \p M those functions of \p Models that it calls and does not define.
 Error linkModels(llvm::Module &M, std::unique_ptr<llvm::Module> Models);
 

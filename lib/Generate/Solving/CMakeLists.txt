@@ -1,1 +1,1 @@
-target_sources(gbtGenerate PRIVATE)
+target_sources(gbtGenerate PRIVATE Inputs.cpp Refute.cpp Solve.cpp)

@@ -9,8 +9,7 @@
 
 #include "gbt/Generate/Subject.h"
 #include "gbt/Generate/Test.h"
-#include "gbt/Symbolic/Prepare.h"
-#include "llvm/ADT/BitVector.h"
+#include "gbt/Symbolic/Proof.h"
 
 namespace gbt {
 
@@ -41,29 +40,13 @@ enum class Reach : uint8_t {
 Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
              Prospector &For);
 
-struct Refutation {
-  /// Of the markers asked about, those that no execution passes, other than
-  /// within Unexplored.
-  llvm::BitVector Impossible;
-  /// The functions with code that may run and were not followed: skipped calls,
-  /// and all that those or unknown callees could call.
-  std::vector<const llvm::Function *> Unexplored;
-  /// The functions whose code the answer relies on.
-  std::vector<const llvm::Function *> Followed;
-  /// It relies on a call of AssumeHook.
-  bool Assumes = false;
-  /// More effort could refute more.
-  bool WasShortOfEffort = false;
-  /// The first thing that the engine could not follow exactly, with its place,
-  /// as in "inline assembly at a.c:12"; or empty.
-  std::string Obstacle;
+struct Refutation : sym::Proof {
   Effort Spent = 0;
 };
 
 /// Considers every call of \p Start: any arguments, any memory behind them, any
 /// results of stubs, and any values of the variables that are not constant.
-/// With
-/// \p IsProgram those have their initial values instead.
+/// With \p IsProgram those have their initial values instead.
 Refutation refute(const Subject &S, const llvm::Function &Start, bool IsProgram,
                   const llvm::BitVector &Asked, Effort Budget);
 

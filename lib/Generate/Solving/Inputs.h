@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A test whose numbers and characters are variables, and where it is performed.
+
+#ifndef GBT_LIB_GENERATE_SOLVING_INPUTS_H
+#define GBT_LIB_GENERATE_SOLVING_INPUTS_H
+
+#include "../Slots.h"
+#include "gbt/Generate/Subject.h"
+#include "gbt/Symbolic/Machine.h"
+
+namespace gbt {
+
+class Inputs {
+public:
+  Inputs(const Subject &S, const Test &Seed, sym::TermPool &Pool);
+
+  /// Makes the calls, with \p Last as the last callee. Returns the numbers that
+  /// the last step has returned or left in the place of inputs, if \p Observes.
+  std::vector<sym::Term> perform(sym::Machine &On, CallableIndex Last,
+                                 bool Observes = false);
+  /// The seed with these values.
+  Test instantiate(sym::Assignment &Values);
+
+  sym::Term failingAllocation() const { return FailingAllocation; }
+  /// No length exceeds the block that it counts.
+  sym::Term haveProperLengths() const { return HaveProperLengths; }
+
+private:
+  class Performance;
+
+  sym::Term variable(const Type &T, unsigned Width, uint64_t Usual);
+  void addElements(const Slot &Holder);
+  void limitLength(const Slot &Pointer);
+
+  const Subject &S;
+  const Test &Seed;
+  sym::TermPool &Pool;
+  /// The seed, with each Zero spelled out that holds a number.
+  Test Shape;
+  /// The bits of a Scalar of Shape, or of its first packed elements.
+  llvm::DenseMap<const Value *, SmallVector<sym::Term, 1>> Terms;
+  sym::Term FailingAllocation, HaveProperLengths = sym::Term::truth(true);
+};
+
+} // namespace gbt
+
+#endif // GBT_LIB_GENERATE_SOLVING_INPUTS_H
