@@ -19,7 +19,8 @@ static Event eventOf(Run &R, Term If) {
       break;
     E.At = currentOperation(A)->Source;
     const llvm::Function &F = *A.Code->Source;
-if (F.getParent() == &R.Code && !isModel(F) && (!R.How.IsUsers || R.How.IsUsers(F)))
+    if (F.getParent() == &R.Code && !isModel(F) &&
+        (!R.How.IsUsers || R.How.IsUsers(F)))
       break;
   }
   return E;

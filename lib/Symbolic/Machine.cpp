@@ -52,7 +52,7 @@ std::vector<const Function *> constructorsOf(const Module &Code) {
       if (auto *F = dyn_cast<Function>(Fields->getOperand(1)))
         Entries.emplace(
             cast<ConstantInt>(Fields->getOperand(0))->getZExtValue(), F);
-  
+
   const auto Functions = make_second_range(Entries);
   return {Functions.begin(), Functions.end()};
 }

@@ -184,7 +184,8 @@ static std::optional<Attempt> attempt(const Function &Start,
                                Earlier.Followed.end());
     Asked.reset(Earlier.Impossible);
   }
-  Result.Followed.assign(R.Abstract.Followed.begin(), R.Abstract.Followed.end());
+  Result.Followed.assign(R.Abstract.Followed.begin(),
+                         R.Abstract.Followed.end());
   decideMarkers(R, Asked, Outcome);
   return Outcome;
 }

@@ -157,7 +157,8 @@ void Searcher::searchNearby() {
   std::vector<size_t> Open(Turns.size());
   std::iota(Open.begin(), Open.end(), 0);
   llvm::sort(Open, [&](size_t A, size_t B) {
-    return std::pair(Turns[A].Repetition, A) < std::pair(Turns[B].Repetition, B);
+    return std::pair(Turns[A].Repetition, A) <
+           std::pair(Turns[B].Repetition, B);
   });
   for (Work Ahead : {Millisecond / 4, 3 * Millisecond})
     llvm::erase_if(Open, [&](size_t Index) {

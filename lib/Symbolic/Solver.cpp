@@ -176,7 +176,10 @@ Solution Solver::Implementation::solve(Term Condition, Work Most, bool Neatly) {
   Meter::Ration Share(Pool.meter(), Most);
   Solution Whole{Answer::Yes};
   std::vector<std::vector<Term>> Parts = independentParts(Condition);
-  llvm::sort(Parts, [](auto &A, auto &B) { return std::pair(A.size(), A[0].node()->Id) < std::pair(B.size(), B[0].node()->Id); });
+  llvm::sort(Parts, [](auto &A, auto &B) {
+    return std::pair(A.size(), A[0].node()->Id) <
+           std::pair(B.size(), B[0].node()->Id);
+  });
   for (const std::vector<Term> &Part : Parts) {
     if (llvm::all_of(Part, [&](Term T) { return Usual.satisfies(T); }))
       continue;

@@ -96,8 +96,8 @@ static BitVector markersOf(const Function &F) {
 
 static void listRefuted(const Function &F, bool IsProgram, Meter &Effort) {
   Surroundings Around;
-Around.IsProgram = IsProgram;
-const Proof Shown = prove(F, Around, markersOf(F), Effort);
+  Around.IsProgram = IsProgram;
+  const Proof Shown = prove(F, Around, markersOf(F), Effort);
   if (!is_contained(Shown.Unexplored, &F))
     for (unsigned Marker : Shown.Impossible.set_bits())
       outs() << "refuted " << Marker << '\n';

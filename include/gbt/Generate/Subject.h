@@ -76,6 +76,8 @@ struct Subject {
   /// As Symbolic/Prepare.h describes it.
   std::unique_ptr<llvm::LLVMContext> Context;
   std::unique_ptr<llvm::Module> Code;
+  /// The prepared code of runtimeModels().
+  std::unique_ptr<llvm::Module> Runtime;
   /// The objects, archives and shared libraries that the flags name. Functions
   /// that they define have no stubs.
   std::vector<std::string> Libraries;

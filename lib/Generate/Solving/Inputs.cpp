@@ -9,8 +9,8 @@ namespace gbt {
 using Kind = Value::Kind;
 using Bits = sym::Term;
 
-/// How many elements of a block are variables, and how many numbers a test gains
-/// by spelling out its zeros.
+/// How many elements of a block are variables, and how many numbers a test
+/// gains by spelling out its zeros.
 constexpr size_t MostElements = 1024, MostZeros = 2048;
 
 /// Spells out one level of the zeros in \p S. Returns whether there were any.
@@ -26,7 +26,8 @@ static bool spellOut(const Interface &Api, const Slot &S, size_t &Room) {
   }
   const bool IsArray = T.Is == Type::Kind::Array;
   const size_t Has = IsArray ? countOf(V, Api[T.Element]) : V.Parts.size();
-  size_t Wanted = IsArray ? std::min(T.Count, std::max<uint64_t>(Room / 8, 1)) : 0;
+  size_t Wanted =
+      IsArray ? std::min(T.Count, std::max<uint64_t>(Room / 8, 1)) : 0;
   if (T.Is == Type::Kind::Struct)
     Wanted = T.Fields.size();
   else if (T.Is == Type::Kind::Union)
@@ -84,8 +85,8 @@ void Inputs::addElements(const Slot &Holder) {
   if (Element.Is == Type::Kind::Stream)
     return;
   size_t Count = countOf(V, Element);
-  if (Element.IsText && !Holder.IsQueue && Holder.Of->Is != Type::Kind::Container &&
-      V.Bytes.back() == 0)
+  if (Element.IsText && !Holder.IsQueue &&
+      Holder.Of->Is != Type::Kind::Container && V.Bytes.back() == 0)
     --Count;
   auto &Own = Terms[&V];
   for (size_t Index = 0; Index < std::min(Count, MostElements); ++Index)
@@ -106,8 +107,10 @@ void Inputs::limitLength(const Slot &Pointer) {
 
 Inputs::Inputs(const Subject &S, const Test &Seed, sym::TermPool &Pool)
     : S(S), Seed(Seed), Pool(Pool), Shape(Seed),
-      FailingAllocation(Pool.resize(
-          Pool.variable(Seed.FailingAllocation < 256 ? 8 : 32, Seed.FailingAllocation), 32)) {
+      FailingAllocation(
+          Pool.resize(Pool.variable(Seed.FailingAllocation < 256 ? 8 : 32,
+                                    Seed.FailingAllocation),
+                      32)) {
   size_t Room = MostZeros;
   for (bool Changed = true; std::exchange(Changed, false);)
     // Parts come first, since they move when their whole grows.
@@ -118,7 +121,8 @@ Inputs::Inputs(const Subject &S, const Test &Seed, sym::TermPool &Pool)
   const std::vector<Slot> Slots = slotsOf(S.Api, Shape);
   for (const Slot &Each : Slots)
     if (Each.V->Is == Kind::Scalar)
-      Terms[Each.V] = {variable(*Each.Of, std::min(Each.width(), 64U), Each.V->Bits)};
+      Terms[Each.V] = {
+          variable(*Each.Of, std::min(Each.width(), 64U), Each.V->Bits)};
     else if (!Each.V->Bytes.empty())
       addElements(Each);
   for (const Slot &Each : Slots)
@@ -129,12 +133,14 @@ Inputs::Inputs(const Subject &S, const Test &Seed, sym::TermPool &Pool)
 Test Inputs::instantiate(sym::Assignment &Values) {
   Test Made = Shape;
   Made.FailingAllocation = Values.evaluate(FailingAllocation).value();
-  for (auto [From, To] : llvm::zip_equal(slotsOf(S.Api, Shape), slotsOf(S.Api, Made))) {
+  for (auto [From, To] :
+       llvm::zip_equal(slotsOf(S.Api, Shape), slotsOf(S.Api, Made))) {
     const auto Known = Terms.find(From.V);
     if (Known == Terms.end())
       continue;
     for (auto [Index, Input] : llvm::enumerate(Known->second))
-      if (const uint64_t Is = Values.evaluate(Input).value(); To.V->Is == Kind::Scalar)
+      if (const uint64_t Is = Values.evaluate(Input).value();
+          To.V->Is == Kind::Scalar)
         To.V->Bits = Is;
       else
         setElement(*To.V, S.Api[To.Element], Index, Is);
@@ -152,7 +158,8 @@ Test Inputs::instantiate(sym::Assignment &Values) {
 class Inputs::Performance final : public Stage {
 public:
   Performance(Inputs &Given, sym::Machine &On, bool Observes)
-      : Given(Given), S(Given.S), Pool(Given.Pool), On(On), Observes(Observes) {}
+      : Given(Given), S(Given.S), Pool(Given.Pool), On(On), Observes(Observes) {
+  }
 
   Address allocate(uint64_t Size, uint64_t, BlockId) override {
     return On.allocate(Size).value();
@@ -178,7 +185,8 @@ public:
       Stored = apply(sym::Op::Shl, Stored, Stored.like(Shift));
       Stored |= On.load(termOf(To), Size);
     } else if (T.Size > 8 && T.Is == Type::Kind::Float) {
-      constexpr bool IsExtended = std::numeric_limits<long double>::digits == 64;
+      constexpr bool IsExtended =
+          std::numeric_limits<long double>::digits == 64;
       Stored = Pool.convert(sym::Op::FConvert, Stored, IsExtended ? 80 : 128);
     } else {
       Stored = Pool.resize(Stored, 8 * T.Size, T.IsSigned);
@@ -188,7 +196,8 @@ public:
 
   void packed(Address To, const Type &Element, const Value &V) override {
     const auto Known = Given.Terms.find(&V);
-    const size_t NumVariables = Known == Given.Terms.end() ? 0 : Known->second.size();
+    const size_t NumVariables =
+        Known == Given.Terms.end() ? 0 : Known->second.size();
     const uint64_t Stride = strideOf(Element);
     for (size_t Index = 0; Index < countOf(V, Element); ++Index)
       if (Index < NumVariables)
@@ -231,10 +240,12 @@ public:
   void afterStep(size_t Step, Address Result) override {
     if (!Observes || Step + 1 != Given.Shape.Steps.size())
       return;
-    observe(Result, S.Api[S.Api.Callables[Given.Shape.Steps[Step].Callee].Result]);
+    observe(Result,
+            S.Api[S.Api.Callables[Given.Shape.Steps[Step].Callee].Result]);
     for (auto [At, Size] : Places)
-      Observed.push_back(On.isAlive(termOf(At)).isTrue() ? On.load(termOf(At), Size)
-                                                         : Pool.zero(8 * Size));
+      Observed.push_back(On.isAlive(termOf(At)).isTrue()
+                             ? On.load(termOf(At), Size)
+                             : Pool.zero(8 * Size));
   }
 
   std::vector<Bits> Observed;

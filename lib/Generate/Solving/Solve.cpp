@@ -36,9 +36,9 @@ private:
 
 /// Looks for inputs on which \p Callee and its reference version both return,
 /// with different numbers.
-static void seekDifference(const Subject &S, Inputs &Given, CallableIndex Callee,
-                           sym::Solver &Solve, const sym::Settings &How,
-                           Prospector &For) {
+static void seekDifference(const Subject &S, Inputs &Given,
+                           CallableIndex Callee, sym::Solver &Solve,
+                           const sym::Settings &How, Prospector &For) {
   const Callable &Own = S.Api.Callables[Callee];
   const llvm::Function *Code = S.Code->getFunction(Own.Symbol);
   if (Own.Reference == NoIndex || !Code || Code->isDeclaration() ||

@@ -166,6 +166,8 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
   S.Forbidden = forbidCalls(*S.Code, Job.Options.Allowed, Job.Libraries);
   if (Error E = finishModule(*S.Code))
     return E;
+  if (Error E = generateRuntime(*S.Context).moveInto(S.Runtime))
+    return E;
   addRegisters(D, *S.Code);
   for (Callable &C : D.Api.Callables)
     if (!hasSymbol(*S.Code, C.Symbol))

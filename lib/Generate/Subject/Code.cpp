@@ -134,13 +134,22 @@ std::vector<std::string> forbidCalls(Module &M, ArrayRef<std::string> Allowed,
 }
 
 Error finishModule(Module &M) {
-  Expected<std::unique_ptr<Module>> Models = generateModels(M.getContext());
+  Expected<std::unique_ptr<Module>> Models =
+      generateModels(libraryModels(), /*MayThrow=*/false, M.getContext());
   if (!Models)
     return Models.takeError();
   if (Error E = linkModels(M, std::move(*Models)))
     return E;
   prepareModule(M);
   return Error::success();
+}
+
+Expected<std::unique_ptr<Module>> generateRuntime(LLVMContext &Context) {
+  Expected<std::unique_ptr<Module>> Runtime =
+      generateModels(runtimeModels(), /*MayThrow=*/true, Context);
+  if (Runtime)
+    prepareModule(**Runtime);
+  return Runtime;
 }
 
 bool hasSymbol(const Module &M, StringRef Symbol) {

@@ -37,6 +37,9 @@ std::vector<std::string> forbidCalls(llvm::Module &M,
 /// Links the models of the library, and prepares \p M. Call it from within
 /// parseUnit.
 Error finishModule(llvm::Module &M);
+/// Makes Subject::Runtime. Call it from within parseUnit too.
+Expected<std::unique_ptr<llvm::Module>>
+generateRuntime(llvm::LLVMContext &Context);
 
 bool hasSymbol(const llvm::Module &M, StringRef Symbol);
 

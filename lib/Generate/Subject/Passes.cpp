@@ -292,14 +292,17 @@ CompileErrors generateCode(const HostCommand &Command, const UnitText &Text,
 }
 
 Expected<std::unique_ptr<llvm::Module>>
-generateModels(llvm::LLVMContext &Context) {
+generateModels(StringRef Text, bool MayThrow, llvm::LLVMContext &Context) {
   HostCommand Command{.Compile = {.Language = "c"},
                       .Flags = {"-ffreestanding"}};
+  if (MayThrow)
+    Command.Flags.emplace_back("-fexceptions");
   llvm::append_range(Command.Flags, clangFlags());
   GeneratedCode Result;
-  CompileErrors Errors = run(
-      Command, {libraryModels().str()}, /*IsNested=*/true,
-      [&](CompilerInstance &CI) { return makeGenerator(CI, Context, Result); });
+  CompileErrors Errors =
+      run(Command, {Text.str()}, /*IsNested=*/true, [&](CompilerInstance &CI) {
+        return makeGenerator(CI, Context, Result);
+      });
   if (!Errors.empty())
     return llvm::createStringError("the models of the C library fail: " +
                                    Errors.front().text());

@@ -86,7 +86,7 @@ CompileErrors generateCode(const HostCommand &Command, const UnitText &Text,
                            const Plan &Probes, ArrayRef<ExpandedToken> Tokens,
                            llvm::LLVMContext &Context, GeneratedCode &Result);
 Expected<std::unique_ptr<llvm::Module>>
-generateModels(llvm::LLVMContext &Context);
+generateModels(StringRef Text, bool MayThrow, llvm::LLVMContext &Context);
 
 } // namespace gbt
 
