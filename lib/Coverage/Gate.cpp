@@ -130,14 +130,14 @@ static bool allPass(const auto &Verdicts) {
 
 bool ConfigVerdict::passes() const { return Alone && allPass(Thresholds); }
 
-bool Verdict::passes() const {
+bool GateVerdict::passes() const {
   return Refused.empty() && allPass(Configs) &&
          (!Conservation || Conservation->Violations.empty()) &&
          (!Baseline || Baseline->passes()) && allPass(Thresholds);
 }
 
-Verdict judge(const Results &R, const Gate &G) {
-  Verdict V;
+GateVerdict judge(const Results &R, const Gate &G) {
+  GateVerdict V;
   // Only the union tells whether the path of a threshold matches no file.
   for (const Threshold &T : G.Thresholds)
     if (ThresholdVerdict Own = checkThreshold(R, T);

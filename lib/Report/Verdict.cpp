@@ -175,7 +175,7 @@ static constexpr CaveatWords Words[] = {
 };
 static_assert(std::size(Words) == unsigned(Caveat::Kind::Contradiction) + 1);
 
-void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V) {
+void writeVerdict(raw_ostream &OS, const Results &R, const GateVerdict &V) {
   if (V.Baseline)
     writeRegressions(OS, *V.Baseline);
   writeGaps(OS, R, V.Thresholds, "",

@@ -242,7 +242,7 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     return E;
 
   printRemainingCaveats(R);
-  Verdict V = judge(R, G);
+  GateVerdict V = judge(R, G);
   V.Baseline = std::move(Compared);
   for (StringRef Config : configsToJudge(R, G))
     V.Configs.push_back(

@@ -77,7 +77,7 @@ struct ConfigVerdict {
   bool passes() const;
 };
 
-struct Verdict {
+struct GateVerdict {
   std::vector<ThresholdVerdict> Thresholds;
   /// For the caller to fill in, since each needs results of its own.
   std::vector<ConfigVerdict> Configs;
@@ -90,7 +90,7 @@ struct Verdict {
   bool passes() const;
 };
 
-Verdict judge(const Results &R, const Gate &G);
+GateVerdict judge(const Results &R, const Gate &G);
 
 /// The configurations that \p G judges one by one: all that hold a selected
 /// source, even if their data is stale.

@@ -69,7 +69,7 @@ void writeAnnotated(raw_ostream &OS, const Results &R, const FileResult &File,
                     const ReportOptions &Options);
 
 /// What keeps \p R from passing, as messages, and then a line for each check.
-void writeVerdict(raw_ostream &OS, const Results &R, const Verdict &V);
+void writeVerdict(raw_ostream &OS, const Results &R, const GateVerdict &V);
 
 } // namespace gbt
 

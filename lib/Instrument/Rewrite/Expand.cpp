@@ -37,7 +37,7 @@ private:
   void markWithAncestors(llvm::BitVector &Marks, ExpansionIndex E) const;
   bool isCompilerMacro(ExpansionIndex E) const;
   bool canStayCall(ExpansionIndex E) const;
-  std::optional<size_t> argumentOf(const Step &S) const;
+  std::optional<size_t> argumentOf(const WayStep &S) const;
 
   std::string printPieces(ArrayRef<Piece> Pieces, size_t Depth,
                           ExpansionIndex Within);
@@ -171,7 +171,7 @@ bool CallPrinter::canStayCall(ExpansionIndex Index) const {
     return false;
 
   auto WasExpanded = [&](const Token &T) {
-    return llvm::any_of(Tree.wayOf(T.getLocation()), [&](const Step &S) {
+    return llvm::any_of(Tree.wayOf(T.getLocation()), [&](const WayStep &S) {
       return !Tree.isAncestor(S.Expansion, Index);
     });
   };
@@ -183,7 +183,7 @@ bool CallPrinter::canStayCall(ExpansionIndex Index) const {
 }
 
 /// Which argument the parameter of \p S stands for.
-std::optional<size_t> CallPrinter::argumentOf(const Step &S) const {
+std::optional<size_t> CallPrinter::argumentOf(const WayStep &S) const {
   const MacroInfo &Macro = *Call.Expansions[S.Expansion].Macro;
   SourceLocation Spelled = SM.getSpellingLoc(S.Parameter);
   for (const Token &T : Macro.tokens())
@@ -241,7 +241,7 @@ std::optional<std::string> CallPrinter::printAsCall(ArrayRef<Piece> Pieces,
   StringRef Opening;
   for (ArrayRef<Piece> Rest = Pieces; HasInsertions && !Rest.empty();) {
     const Way &Origin = Rest.front().Origin;
-    const Step *Use = llvm::find_if(Origin, [&](const Step &S) {
+    const WayStep *Use = llvm::find_if(Origin, [&](const WayStep &S) {
       return S.Expansion == E && S.Parameter.isValid();
     });
     if (Use == Origin.end()) {
@@ -285,7 +285,7 @@ std::string CallPrinter::printPieces(ArrayRef<Piece> Pieces, size_t Depth,
         Recursive.insert(It->first());
     } else {
       Run = takeRun(Pieces, Depth + 1);
-      const Step &S = First.Origin[Depth];
+      const WayStep &S = First.Origin[Depth];
       std::optional<std::string> AsCall;
       if (S.Parameter.isInvalid() && !Tree.isAncestor(S.Expansion, Within))
         AsCall = printAsCall(Run, S.Expansion);

@@ -75,7 +75,7 @@ Way ExpansionTree::wayOf(SourceLocation Token) const {
 
 /// Notes that the expansion \p By has used up \p Token.
 void ExpansionTree::tearAt(SourceLocation Token, ExpansionIndex By) {
-  for (const Step &S : wayOf(Token))
+  for (const WayStep &S : wayOf(Token))
     if (!isAncestor(S.Expansion, By))
       Torn.set(S.Expansion);
 }

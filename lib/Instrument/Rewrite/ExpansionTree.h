@@ -24,16 +24,16 @@ using ExpansionIndex = unsigned;
 inline constexpr ExpansionIndex NoExpansion = ~0U;
 
 /// An expansion as a whole, or one use of a parameter in it.
-struct Step {
+struct WayStep {
   ExpansionIndex Expansion = NoExpansion;
   clang::SourceLocation Parameter;
 
-  bool operator==(const Step &) const = default;
+  bool operator==(const WayStep &) const = default;
 };
 
 /// The way of a token, from the outside in. Neighbouring tokens whose ways
 /// agree up to a step are one copy of what that step yields.
-using Way = SmallVector<Step, 4>;
+using Way = SmallVector<WayStep, 4>;
 
 class ExpansionTree {
 public:
