@@ -22,20 +22,27 @@ Progress::Progress(const Twine &Activity, uint64_t Total, raw_ostream *Terminal,
     : Activity(Activity.str()), Total(Total), Terminal(Terminal),
       Interval(Interval), Due(Clock::now() + Interval) {}
 
-Progress::~Progress() {
-  if (IsShown)
+Progress::~Progress() { erase(); }
+
+void Progress::erase() {
+  if (std::exchange(IsShown, false))
     *Terminal << EraseLine;
 }
 
-void Progress::advance(uint64_t Amount) {
-  Done += Amount;
+void Progress::show(llvm::function_ref<std::string()> Figure) {
   if (!Terminal || Clock::now() < Due)
     return;
   Due = Clock::now() + Interval;
   IsShown = true;
-  std::string Figure = Total ? (Twine(Done) + "/" + Twine(Total)).str()
-                             : (Twine(Done / 1000) + " kB").str();
-  *Terminal << (EraseLine + "gbt: " + Activity + ": " + Figure).str();
+  *Terminal << (EraseLine + "gbt: " + Activity + ": " + Figure()).str();
+}
+
+void Progress::advance(uint64_t Amount) {
+  Done += Amount;
+  show([&] {
+    return Total ? (Twine(Done) + "/" + Twine(Total)).str()
+                 : (Twine(Done / 1000) + " kB").str();
+  });
 }
 
 } // namespace gbt

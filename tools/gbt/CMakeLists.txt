@@ -6,6 +6,7 @@ gbt_add_tool(gbt
     FeatureInputs.cpp
     FeaturePlatform.cpp
     FeaturesCommand.cpp
+    GenerateCommand.cpp
     ImportCommand.cpp
     JustifyCommand.cpp
     Main.cpp
@@ -16,6 +17,8 @@ gbt_add_tool(gbt
     ResultOptions.cpp
     RunCommand.cpp
     ShowCommand.cpp
+    SuiteSummary.cpp
   USES
     gbtFrontend
+    gbtGenerate
     gbtReport)

@@ -155,7 +155,8 @@ struct Outcome {
   /// It leaves memory from malloc, or an open stream, that the test has no name
   /// for. The test file then keeps a list, and releases them after the test.
   bool LeavesMemory = false;
-  /// It changes static state that no test can restore, so order matters.
+  /// It changes static state that no test can restore, and so runs in a process
+  /// of its own.
   bool IsSticky = false;
   /// The queue of each call of a Nondet stub, in order.
   std::vector<GlobalIndex> Inputs;

@@ -11,6 +11,7 @@
 #define GBT_SUPPORT_PROGRESS_H
 
 #include "gbt/Support/LLVM.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <chrono>
 #include <string>
 
@@ -31,6 +32,10 @@ public:
   ~Progress();
 
   void advance(uint64_t Amount = 1);
+  /// For a step that has more to tell than a count.
+  void show(llvm::function_ref<std::string()> Figure);
+  /// Makes room for a message. The line comes back by itself.
+  void erase();
 
 private:
   std::string Activity;

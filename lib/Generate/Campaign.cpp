@@ -1,0 +1,322 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Campaign.h"
+#include "Messages.h"
+#include "gbt/Support/Sorting.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace gbt {
+
+constexpr uint64_t WorkPerEffort = 1'000'000;
+/// The effort of one job grows with the campaign, within these.
+constexpr Effort SmallestJob = 60, LargestJob = 3000;
+/// What the solver gets for a seed at first, and how that grows each time.
+constexpr Effort FirstSolving = 60;
+constexpr unsigned SolvingGrowth = 3;
+
+namespace {
+
+struct Finds {
+  std::vector<Entry> Entries;
+  std::vector<EntryIndex> Picks;
+  Effort Spent = 0;
+  /// Why the user's code cannot be run.
+  std::string Failure;
+};
+
+auto fieldsOf(Finds &F) {
+  return std::tie(F.Entries, F.Picks, F.Spent, F.Failure);
+}
+
+/// Lets the solver see what the search has found, and try its ideas.
+class NativeProspector final : public Prospector {
+public:
+  NativeProspector(const Workbench &Bench, const Corpus &Kept,
+                   const llvm::BitVector &Wanted, Searcher &Runner,
+                   llvm::function_ref<void()> Flush)
+      : Bench(Bench), Kept(Kept), Wanted(Wanted), Runner(Runner), Flush(Flush) {
+    for (auto [Index, Site] : llvm::enumerate(Bench.Native.sites()))
+      Sites[{Site.At.File, Site.At.Line, Site.At.Column}] = Index;
+  }
+
+  bool wantsMarker(uint32_t Marker) const override {
+    return Marker < Wanted.size() && Wanted[Marker] && !Kept.reached()[Marker];
+  }
+  bool wantsFault(FaultKind Kind, const CodePlace &At) const override {
+    auto Site = Sites.find({At.File, At.Line, At.Column});
+    return Site != Sites.end() && Kept.finding({Kind, Site->second}) == NoIndex;
+  }
+  void attempt(Test Candidate) override {
+    if (repair(Bench.S.Api, Candidate))
+      Runner.attempt(std::move(Candidate));
+    Flush();
+  }
+
+private:
+  const Workbench &Bench;
+  const Corpus &Kept;
+  const llvm::BitVector &Wanted;
+  Searcher &Runner;
+  llvm::function_ref<void()> Flush;
+  std::map<std::tuple<StringRef, uint32_t, uint32_t>, SiteIndex> Sites;
+};
+
+} // namespace
+
+Campaign::Campaign(const Workbench &Bench)
+    : Bench(Bench), Kept(Bench.Native), Proofs(Bench),
+      Wanted(Bench.Aims.wanted(Kept.reached(), Proofs.possible())) {}
+
+/// A marker that is both reached and refuted shows a fault in gbt.
+void Campaign::checkProofs() {
+  for (unsigned Marker : Kept.reached().set_bits()) {
+    if (Proofs.possible()[Marker])
+      continue;
+    Bench.Options.Warn(llvm::formatv(
+        "a test reaches code in '{0}' that gbt took for infeasible; its proofs "
+        "there are withdrawn; please report this",
+        Bench.S.Model.Functions[Bench.Map.ownerOf(Marker)].Name));
+    Proofs.withdraw(Marker);
+  }
+}
+
+/// A job is charged its budget as it starts, and what it has spent in the end.
+void Campaign::settle(Activity Kind, Effort Budget, Effort Spent, bool Gained) {
+  Account &Own = Accounts[Kind];
+  Own.Spent += Spent - Budget;
+  Total += Spent;
+  checkProofs();
+  const size_t NumWanted = Wanted.count();
+  if (Gained)
+    Wanted = Bench.Aims.wanted(Kept.reached(), Proofs.possible());
+  if (Wanted.count() == NumWanted) {
+    Own.InVain += Spent;
+  } else {
+    Own.InVain = 0;
+    TotalAtLastGain = Total;
+  }
+}
+
+void Campaign::startSearchJob(Activity Kind, Effort Budget, SearchWork Work) {
+  const uint64_t Seed =
+      (Bench.Options.Seed * 1009 + Bench.Options.Shard) << 32 ^ ++NumJobs;
+  auto Job = [&](const Worker &Self) {
+    if (Error E = Bench.enter(Self))
+      return Self.send(pack(Finds{.Failure = toString(std::move(E))}));
+    const size_t NumKnown = Kept.size();
+    size_t NumSent = NumKnown;
+    auto Take = [&] {
+      Finds New;
+      for (; NumSent < Kept.size(); ++NumSent)
+        if (Kept.isAlive(NumSent))
+          New.Entries.push_back(Kept[NumSent]);
+      return New;
+    };
+    Searcher Runner(Bench.Native, Bench.Menu, Kept, Wanted, Seed);
+    auto Flush = [&] {
+      if (NumSent < Kept.size())
+        Self.send(pack(Take()));
+    };
+    const Effort Spent = Work(Runner, Flush, Self);
+    Finds Last = Take();
+    Last.Spent = 5 + Spent + Runner.work() / WorkPerEffort;
+    llvm::copy_if(Runner.picks(), std::back_inserter(Last.Picks),
+                  [&](EntryIndex Index) { return Index < NumKnown; });
+    Self.send(pack(Last));
+  };
+  auto Finish = [this, Kind, Budget](ArrayRef<StringRef> Messages, bool) {
+    const size_t NumReached = Kept.reached().count();
+    Effort Spent = 0;
+    for (StringRef Message : Messages) {
+      auto Found = unpack<Finds>(Message);
+      for (EntryIndex Index : Found.Picks)
+        ++Kept[Index].NumPicks;
+      for (Entry &E : Found.Entries)
+        Kept.add(std::move(E));
+      Spent += Found.Spent;
+      if (!Found.Failure.empty())
+        Failure = Found.Failure;
+    }
+    settle(Kind, Budget, Spent ? Spent : Budget,
+           Kept.reached().count() > NumReached);
+  };
+  Accounts[Kind].Spent += Budget;
+  Bench.Pool.start(Job, Finish);
+}
+
+Error Campaign::start(ArrayRef<Test> Tests) {
+  startSearchJob(Search, 0, [&](Searcher &Runner, auto Flush, const Worker &) {
+    for (const Test &T : Tests) {
+      Runner.attempt(T);
+      Flush();
+    }
+    return 0;
+  });
+  Bench.Pool.finishAll();
+  if (Failure)
+    return llvm::createStringError("cannot run '" + Bench.S.Compile.File +
+                                   "': " + *Failure);
+  return Error::success();
+}
+
+void Campaign::startBoundaries() {
+  constexpr size_t EntriesPerJob = 24;
+  constexpr Effort EffortPerEntry = 5;
+  for (ArrayRef<CallableIndex> Left = Bench.Menu.Entries;
+       !Left.empty() && !Bench.Pool.isCalledOff();
+       Left = Left.drop_front(std::min(Left.size(), EntriesPerJob))) {
+    Bench.Pool.makeRoom();
+    startSearchJob(
+        Search, 0, [&](Searcher &Runner, auto Flush, const Worker &Self) {
+          for (CallableIndex Entry : Left.take_front(EntriesPerJob)) {
+            if (!Self.isCalledOff())
+              Runner.tryBoundaries(Entry, EffortPerEntry * WorkPerEffort);
+            Flush();
+          }
+          return 0;
+        });
+  }
+  Bench.Pool.finishAll();
+}
+
+bool Campaign::startSearch(Effort Budget) {
+  startSearchJob(
+      Search, Budget, [&](Searcher &Runner, auto Flush, const Worker &Self) {
+        size_t NumReached = Kept.reached().count();
+        while (Runner.work() < Budget * WorkPerEffort && !Self.isCalledOff()) {
+          Runner.step();
+          // The user's code may yet take the worker down.
+          if (std::exchange(NumReached, Kept.reached().count()) < NumReached)
+            Flush();
+        }
+        return 0;
+      });
+  return true;
+}
+
+/// The tests that are nearest to the wanted markers, and then, for the sake of
+/// faults, the one of each entry point that gets furthest.
+std::vector<EntryIndex> Campaign::seeds() const {
+  llvm::SetVector<EntryIndex> Seeds;
+  for (unsigned Skipped : {0, 1, 3})
+    for (unsigned Marker : Wanted.set_bits())
+      if (EntryIndex Near = Kept.neighbour(Marker, Bench.Map, Skipped, Skipped);
+          Near != NoIndex)
+        Seeds.insert(Near);
+  std::map<CallableIndex, EntryIndex> Furthest;
+  auto ReachOf = [&](EntryIndex Index) {
+    return std::pair(Kept[Index].Status == RunStatus::Passed,
+                     Kept[Index].Aspects.size() * 1000 /
+                         (Kept[Index].Cost + 1000));
+  };
+  for (EntryIndex Index = 0; Index < Kept.size(); ++Index) {
+    if (!Kept.isAlive(Index))
+      continue;
+    EntryIndex &Best =
+        Furthest.try_emplace(Kept[Index].Calls.Steps.back().Callee, Index)
+            .first->second;
+    if (ReachOf(Index) > ReachOf(Best))
+      Best = Index;
+  }
+  for (EntryIndex Index : llvm::make_second_range(Furthest))
+    Seeds.insert(Index);
+  return {Seeds.begin(), Seeds.end()};
+}
+
+bool Campaign::startSolving(Effort Budget) {
+  std::vector<EntryIndex> Seeds = seeds();
+  sortBy(Seeds, [&](EntryIndex Seed) { return NumSolved.lookup(Seed); });
+  // Each seed is taken both ways, and then again with more effort.
+  struct Question {
+    EntryIndex Seed;
+    Reach How;
+    Effort Most;
+  };
+  std::vector<Question> Questions;
+  Effort Promised = 0;
+  for (EntryIndex Seed : Seeds) {
+    const unsigned Round = NumSolved.lookup(Seed);
+    Effort Most = FirstSolving;
+    for (unsigned Times = Round / 2; Times-- > 0 && Most <= Budget;)
+      Most *= SolvingGrowth;
+    // Most take far less than they may.
+    if (Most > Budget || Promised >= 3 * Budget || (Wanted.none() && Round > 1))
+      break;
+    Promised += Most;
+    Questions.push_back(
+        {Seed, Round % 2 ? Reach::Everywhere : Reach::Nearby, Most});
+    ++NumSolved[Seed];
+  }
+  if (Questions.empty())
+    return false;
+  startSearchJob(Solve, Budget,
+                 [&](Searcher &Runner, auto Flush, const Worker &Self) {
+                   NativeProspector For(Bench, Kept, Wanted, Runner, Flush);
+                   std::vector<Test> Tests;
+                   for (const Question &Q : Questions)
+                     Tests.push_back(Kept[Q.Seed].Calls);
+                   Effort Spent = 0;
+                   for (auto [Q, Seed] : llvm::zip_equal(Questions, Tests))
+                     if (!Self.isCalledOff())
+                       Spent += solve(Bench.S, Seed, Q.How, Q.Most, For);
+                   return Spent;
+                 });
+  return true;
+}
+
+bool Campaign::startProving(Effort Budget) {
+  const bool HasStarted =
+      Proofs.startJob(Wanted, Kept.reached(), Budget,
+                      [this, Budget](Effort Spent, bool Gained) {
+                        settle(Prove, Budget, Spent, Gained);
+                      });
+  Accounts[Prove].Spent += HasStarted ? Budget : 0;
+  return HasStarted;
+}
+
+void Campaign::run(Effort Patience) {
+  using Starter = bool (Campaign::*)(Effort);
+  static constexpr Starter Starters[] = {
+      &Campaign::startSearch, &Campaign::startSolving, &Campaign::startProving};
+  // The share of each while it has had a recent gain, and otherwise.
+  static constexpr unsigned Shares[][2] = {{12, 6}, {8, 2}, {4, 1}};
+
+  startBoundaries();
+  for (Bench.Pool.makeRoom(); !Bench.Pool.isCalledOff();
+       Bench.Pool.makeRoom()) {
+    const Effort Budget = std::clamp(Total / 12, SmallestJob, LargestJob);
+    const Effort Idle = Total - TotalAtLastGain;
+    if (Wanted.none()) {
+      // The goals are decided. What remains is a short look for faults.
+      if (Idle > std::min(Patience, 500 + TotalAtLastGain) ||
+          !(startSolving(Budget) ||
+            (Accounts[Search].InVain < Budget && startSearch(Budget))))
+        break;
+      continue;
+    }
+    if (Idle > std::max(Patience, 3 * TotalAtLastGain))
+      break;
+    auto Debt = [&](Activity Kind) {
+      const Account &Own = Accounts[Kind];
+      return Own.Spent / Shares[Kind][Own.InVain > 2 * Budget];
+    };
+    std::vector Order = {Search, Solve, Prove};
+    sortBy(Order, Debt);
+    llvm::any_of(
+        Order, [&](Activity Kind) { return (this->*Starters[Kind])(Budget); });
+  }
+  Bench.Pool.finishAll();
+}
+
+void Campaign::prove(const llvm::BitVector &Asked) {
+  for (Effort Budget = SmallestJob;
+       Budget <= 8 * LargestJob && !Bench.Pool.isCalledOff();) {
+    Wanted &= Asked;
+    if (!startProving(Budget))
+      Budget *= 2;
+    Bench.Pool.finishAll();
+  }
+}
+
+} // namespace gbt

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Shares out the work on one subject between the native search, the solver and
+// the prover. Each gets more while it pays. All choices rest on counted work
+// and never on time, so a campaign that ends by itself repeats exactly.
+
+#ifndef GBT_LIB_GENERATE_CAMPAIGN_H
+#define GBT_LIB_GENERATE_CAMPAIGN_H
+
+#include "Prover.h"
+#include "Search/Searcher.h"
+
+namespace gbt {
+
+class Campaign {
+public:
+  explicit Campaign(const Workbench &Bench);
+
+  /// Runs \p Tests, and keeps those that are of use. It fails if the user's
+  /// code cannot be run at all.
+  Error start(ArrayRef<Test> Tests);
+
+  /// Works until each goal is decided, nothing more comes of it, or the workers
+  /// are called off. \p Patience is how much effort may go by without a gain.
+  void run(Effort Patience);
+
+  /// Only tries to refute the markers \p Asked.
+  void prove(const llvm::BitVector &Asked);
+
+  const Corpus &corpus() const { return Kept; }
+  const Prover &prover() const { return Proofs; }
+  size_t numWanted() const { return Wanted.count(); }
+
+private:
+  enum Activity : uint8_t { Search, Solve, Prove, NumActivities };
+
+  struct Account {
+    Effort Spent = 0;
+    /// What it has spent since it last decided a marker.
+    Effort InVain = 0;
+  };
+
+  /// Runs \p Work in a job, and takes in what it finds. \p Work calls its
+  /// second argument to make sure of its finds so far, and returns its effort.
+  using SearchWork = llvm::function_ref<Effort(
+      Searcher &, llvm::function_ref<void()> Flush, const Worker &)>;
+  void startSearchJob(Activity Kind, Effort Budget, SearchWork Work);
+  void settle(Activity Kind, Effort Budget, Effort Spent, bool Gained);
+
+  void startBoundaries();
+  bool startSearch(Effort Budget);
+  bool startSolving(Effort Budget);
+  bool startProving(Effort Budget);
+  std::vector<EntryIndex> seeds() const;
+  void checkProofs();
+
+  const Workbench &Bench;
+  Corpus Kept;
+  Prover Proofs;
+  llvm::BitVector Wanted;
+  uint64_t NumJobs = 0;
+  std::optional<std::string> Failure;
+
+  std::array<Account, NumActivities> Accounts;
+  Effort Total = 0, TotalAtLastGain = 0;
+  /// By entry, how often the solver has started from it.
+  llvm::DenseMap<EntryIndex, unsigned> NumSolved;
+};
+
+} // namespace gbt
+
+#endif // GBT_LIB_GENERATE_CAMPAIGN_H

@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "gbt/Generate/Generate.h"
+#include "StoredTest.h"
+#include "Verdicts.h"
+#include "gbt/Support/Paths.h"
+#include "gbt/Support/Progress.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+namespace gbt {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+/// Takes the subjects through the stages, one after the other.
+class Generator {
+public:
+  Generator(const GenerateOptions &Options, ArrayRef<Subject> Subjects,
+            Clock::duration Loading)
+      : Options(Options), Subjects(Subjects), Loading(Loading) {}
+
+  Error add(const Subject &S, const std::string &Stem,
+            Clock::time_point Deadline);
+  Suite take() && { return std::move(Result); }
+
+private:
+  Error search(const Workbench &Bench, Campaign &Work,
+               Clock::time_point Deadline);
+  std::vector<Test> earlierTests(const Subject &S) const;
+  Error write(const Workbench &Bench, Namer &Words, ArrayRef<WrittenTest> Tests,
+              ArrayRef<Examined> Findings, const std::string &Stem);
+  Clock::duration timeToConfirm(const Workbench &Bench, size_t NumTests) const;
+
+  const GenerateOptions &Options;
+  ArrayRef<Subject> Subjects;
+  /// What one subject has taken to compile, as a measure of the machine.
+  Clock::duration Loading;
+  Suite Result;
+  llvm::StringSet<> TestNames;
+};
+
+} // namespace
+
+static const std::string &pathOf(const Subject &S) {
+  return S.Includes.Sources.front().Path;
+}
+
+std::vector<Test> Generator::earlierTests(const Subject &S) const {
+  std::vector<Test> Tests;
+  auto Add = [&](const SuiteTest &Stored) {
+    // A shard may have run in another checkout.
+    if (llvm::sys::path::filename(Stored.Source) ==
+        llvm::sys::path::filename(pathOf(S)))
+      if (std::optional<Test> T = restoreTest(S.Api, Stored.Calls))
+        Tests.push_back(std::move(*T));
+  };
+  for (const Suite &Earlier : Options.Earlier) {
+    llvm::for_each(Earlier.Tests, Add);
+    for (const FoundFault &F : Earlier.Findings)
+      Add(F.Reproducer);
+  }
+  return Tests;
+}
+
+/// The markers of the functions in which the \p Earlier suites have proofs.
+static llvm::BitVector provedBefore(const Workbench &Bench,
+                                    ArrayRef<Suite> Earlier) {
+  llvm::StringSet<> Functions;
+  for (const Suite &Each : Earlier)
+    for (const GoalVerdict &G : Each.Goals)
+      if (G.Is == Verdict::Infeasible)
+        Functions.insert(G.Function);
+  llvm::BitVector Markers(Bench.S.NumMarkers);
+  for (const Goal &G : Bench.Aims.all())
+    if (Functions.contains(Bench.S.Model.Functions[G.Function].Name))
+      for (ProbeIndex Marker : G.Evidence)
+        Markers.set(Marker);
+  return Markers;
+}
+
+Clock::duration Generator::timeToConfirm(const Workbench &Bench,
+                                         size_t NumTests) const {
+  const Clock::duration Once =
+      300ms + 2 * Loading + NumTests * (Bench.S.Includes.IsCXX ? 16ms : 8ms);
+  return Bench.S.OrderDependent.empty() ? Once : Once * 3 / 2;
+}
+
+Error Generator::search(const Workbench &Bench, Campaign &Work,
+                        Clock::time_point Deadline) {
+  const Clock::time_point Start = Clock::now();
+  const Clock::duration Share = Deadline - Start;
+  Progress Shown(llvm::sys::path::filename(pathOf(Bench.S)));
+  Bench.Pool.setAlarm([] { return false; }, 0s);
+  if (Error E = Work.start(earlierTests(Bench.S)))
+    return E;
+
+  auto IsDue = [&] {
+    const llvm::BitVector &Reached = Work.corpus().reached();
+    Shown.show([&] {
+      size_t Covered = 0, Infeasible = 0;
+      for (const Goal &G : Bench.Aims.all()) {
+        Covered += Bench.Aims.isMet(G, Reached);
+        Infeasible += Bench.Aims.isRefuted(G, Work.prover().possible());
+      }
+      return llvm::formatv(
+                 "{0} of {1} goals covered, {2} infeasible, after {3} s",
+                 Covered, Bench.Aims.all().size(), Infeasible,
+                 (Clock::now() - Start) / 1s)
+          .str();
+    });
+    const Clock::duration Reserve =
+        Share / 25 + timeToConfirm(Bench, Reached.count() / 8);
+    return Bench.numInterrupts() > 0 ||
+           Clock::now() > Deadline - std::min(Reserve, Share * 3 / 5);
+  };
+  Bench.Pool.setAlarm(IsDue, 100ms);
+  if (Options.OnlyMerges)
+    Work.prove(provedBefore(Bench, Options.Earlier));
+  else
+    Work.run(/*Patience=*/Options.Time.count() * 2 / 3 / Subjects.size());
+  Result.WasCutShort |= Bench.Pool.isCalledOff();
+  Bench.Pool.setAlarm([] { return false; }, 0s);
+  return Error::success();
+}
+
+Error Generator::write(const Workbench &Bench, Namer &Words,
+                       ArrayRef<WrittenTest> Tests, ArrayRef<Examined> Findings,
+                       const std::string &Stem) {
+  const Subject &S = Bench.S;
+  // Returns the path of the main file.
+  auto Write = [&](TestFormat Format, ArrayRef<WrittenTest> Some,
+                   StringRef Subfolder,
+                   const std::string &Name) -> Expected<std::string> {
+    Expected<std::vector<WrittenFile>> Files = writeTests(
+        Format, {S.Includes, S.Api, Some, inFolder(Options.Folder, Subfolder),
+                 Name, /*AreFindings=*/!Subfolder.empty()});
+    if (!Files)
+      return Files.takeError();
+    for (WrittenFile &File : *Files) {
+      File.Path = inFolder(Subfolder, File.Path);
+      if (llvm::none_of(Result.Files,
+                        [&](auto &Known) { return Known.Path == File.Path; }))
+        Result.Files.push_back(File);
+    }
+    return Files->front().Path;
+  };
+  auto Record = [&](const WrittenTest &T, const std::string &File) {
+    return SuiteTest{T.Name, File, S.Api.Callables[entryOf(T.Calls)].Name,
+                     pathOf(S), storeTest(S.Api, withoutClosingSteps(T.Calls))};
+  };
+
+  const TestFormat Format = Options.Format.value_or(
+      S.Includes.IsCXX ? TestFormat::GoogleTest : TestFormat::Plain);
+  std::vector<WrittenTest> Listed = Tests.vec();
+  for (const Examined &Found : Findings) {
+    const WrittenTest Reproducer = Words.nameFinding(Found);
+    Expected<std::string> File =
+        Write(TestFormat::Plain, Reproducer, FindingsFolder, Reproducer.Name);
+    if (!File)
+      return File.takeError();
+    Result.Findings.push_back(
+        {Found.Stop.Kind, Bench.Native.site(Found.Stop.Site).At,
+         Words.functionOf(Found.Stop), Record(Reproducer, *File)});
+    // There, reaching the error is what a test is for.
+    if (Format == TestFormat::TestComp &&
+        (Found.Stop.Kind == FaultKind::Assertion))
+      Listed.push_back(Reproducer);
+  }
+  Expected<std::string> File = Write(Format, Listed, "", Stem);
+  if (!File)
+    return File.takeError();
+  for (const WrittenTest &T : Tests)
+    Result.Tests.push_back(Record(T, *File));
+  return Error::success();
+}
+
+Error Generator::add(const Subject &S, const std::string &Stem,
+                     Clock::time_point Deadline) {
+  if (Options.Format == TestFormat::TestComp && !S.Includes.IsVerifierTask)
+    return writeTests(TestFormat::TestComp, {S.Includes, S.Api}).takeError();
+  const bool AreEntriesNamed = !Options.Input.Functions.empty();
+  const CodeMap Map(S);
+  const Catalog Menu(S, Map);
+  Goals Aims(
+      S, functionsToCover(S, Map, Subjects, AreEntriesNamed), Options.Metrics,
+      Options.Measured ? findMeasured(*Options.Measured, S.Model, S.Paths)
+                       : std::vector<MeasuredFunction>());
+  Aims.keepShard(Options.Shard, Options.NumShards);
+  std::unique_ptr<Machine> Native;
+  std::unique_ptr<Workers> Pool;
+  if (Error E = Machine::create(S, Map, AreEntriesNamed).moveInto(Native))
+    return E;
+  if (Error E = Workers::create(Options.NumWorkers).moveInto(Pool))
+    return E;
+  const Workbench Bench{Options, S, Map, Menu, Aims, *Native, *Pool};
+
+  Campaign Work(Bench);
+  if (Error E = search(Bench, Work, Deadline))
+    return E;
+
+  const Clock::time_point Polished =
+      Deadline - timeToConfirm(Bench, Work.corpus().reached().count() / 8);
+  Pool->setAlarm(
+      [&] { return Bench.numInterrupts() > 0 || Clock::now() > Polished; },
+      10s);
+  Assembly Made = assemble(Bench, Work.corpus());
+  Result.WasCutShort |= Pool->isCalledOff();
+  Namer Words(Bench, TestNames);
+  std::vector<WrittenTest> Named = Words.nameTests(Made.Tests);
+
+  // To overrun a little is better than to leave the tests unconfirmed.
+  const Clock::time_point Latest =
+      std::max(Deadline, Clock::now()) + 2 * timeToConfirm(Bench, Named.size());
+  Pool->setAlarm(
+      [&] { return Bench.numInterrupts() > 1 || Clock::now() > Latest; }, 0s);
+  const Confirmation Confirmed = confirm(Bench, Named);
+  for (size_t Index = Named.size(); Index-- > 0;) {
+    if (Confirmed.Rejected.contains(Named[Index].Name)) {
+      Named.erase(Named.begin() + Index);
+      Made.Tests.erase(Made.Tests.begin() + Index);
+    }
+  }
+
+  joinVerdicts(Result.Goals,
+               judge(Bench, Work, Words, Made.Tests, Named, Confirmed));
+  if (llvm::json::Value Proofs = Work.prover().describe(); !Proofs.getAsNull())
+    Result.Proofs.push_back(std::move(Proofs));
+  return write(Bench, Words, Named, Made.Findings, Stem);
+}
+
+/// The names of the test files, without their extensions.
+static std::vector<std::string> stemsOf(ArrayRef<Subject> Subjects) {
+  std::vector<std::string> Stems;
+  for (const Subject &S : Subjects) {
+    const StringRef Own = llvm::sys::path::stem(pathOf(S));
+    std::string Stem = (Own + "_test").str();
+    for (unsigned Number = 2; llvm::is_contained(Stems, Stem); ++Number)
+      Stem = llvm::formatv("{0}_{1}_test", Own, Number);
+    Stems.push_back(Stem);
+  }
+  return Stems;
+}
+
+Expected<Suite> generate(const GenerateOptions &Options) {
+  const Clock::time_point Start = Clock::now(), Deadline = Start + Options.Time;
+  Expected<std::vector<Subject>> Subjects =
+      loadSubjects(Options.Input, Options.Warn);
+  if (!Subjects)
+    return Subjects.takeError();
+  const std::vector<std::string> Stems = stemsOf(*Subjects);
+  if (Error E = checkFolder(Options.Folder, Stems))
+    return E;
+  Generator Stages(Options, *Subjects,
+                   (Clock::now() - Start) /
+                       std::max<size_t>(Subjects->size(), 1));
+  // Each gets its share of the time that is left, by the size of its code.
+  uint64_t SizeLeft = 0;
+  for (const Subject &S : *Subjects)
+    SizeLeft += S.NumMarkers + 1;
+  for (auto [S, Stem] : llvm::zip_equal(*Subjects, Stems)) {
+    const Clock::time_point Now = Clock::now();
+    const double Share = double(S.NumMarkers + 1) / double(SizeLeft);
+    SizeLeft -= S.NumMarkers + 1;
+    if (Error E = Stages.add(S, Stem,
+                             Now + std::chrono::duration_cast<Clock::duration>(
+                                       (Deadline - Now) * Share)))
+      return E;
+  }
+  return std::move(Stages).take();
+}
+
+} // namespace gbt

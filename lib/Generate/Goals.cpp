@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Goals.h"
+#include "gbt/Frontend/Lexer.h"
+
+namespace gbt {
+
+llvm::BitVector functionsToCover(const Subject &S, const CodeMap &Map,
+                                 ArrayRef<Subject> All, bool AreEntriesNamed) {
+  llvm::BitVector Chosen(S.Model.Functions.size());
+  for (auto [Index, C] : llvm::enumerate(S.Api.Callables))
+    if (C.IsEntry)
+      Chosen |= Map.around(Index).Functions;
+  for (auto [Index, F] : llvm::enumerate(S.Model.Functions)) {
+    const std::string &Path = S.Paths[F.At.Source];
+    auto IsFileOf = [&](const Subject &Other) {
+      return Other.Includes.Sources.front().Path == Path;
+    };
+    if (!S.IsGiven[F.At.Source])
+      Chosen.reset(Index);
+    else if (!AreEntriesNamed && llvm::any_of(All, IsFileOf))
+      Chosen[Index] = IsFileOf(S);
+  }
+  return Chosen;
+}
+
+void Goals::addFunction(const Subject &S, uint32_t Index,
+                        ArrayRef<Metric> Metrics,
+                        const MeasuredFunction *Measured,
+                        const UnitFiles &Files) {
+  const Function &F = S.Model.Functions[Index];
+  const ProbeMap Probes(F);
+  llvm::DenseMap<ItemIndex, std::pair<uint32_t, uint32_t>> Terms;
+  for (auto [Number, D] : llvm::enumerate(F.Decisions)) {
+    if (!llvm::is_contained(Metrics, Metric::MCDC))
+      break;
+    Tables.push_back({{F, D.Root}, Probes.vectorsOf(Number)});
+    if (Measured)
+      Tables.back().Measured = Measured->Seen[Number];
+    for (auto [Position, Term] : llvm::enumerate(Tables.back().Tree.terms()))
+      Terms[Term] = {Tables.size() - 1, Position};
+  }
+
+  // By source and line, its goal; NoIndex if it has been met.
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> Lines;
+  for (auto [Number, O] : llvm::enumerate(obligationsOf(F))) {
+    if (O.IsRuledOut || !llvm::is_contained(Metrics, O.Of))
+      continue;
+    const bool IsSettled = Measured && Measured->isSettled(Number);
+    Goal G{Index, O, nullptr, Probes.probesOf(O.Witness, O.Evidence),
+           uint32_t(Number)};
+    if (O.Of == Metric::Line) {
+      auto [Line, IsNew] = Lines.try_emplace(
+          {F.Items[O.Item].At.Source, sourceOf(Files, F, O.Item, 0).At.Line},
+          IsSettled ? NoIndex : List.size());
+      if (!IsNew && Line->second != NoIndex)
+        llvm::append_range(List[Line->second].Evidence, G.Evidence);
+      if (!IsNew)
+        continue;
+    }
+    if (IsSettled)
+      continue;
+    if (O.Wants == Event::Independent) {
+      std::tie(G.Decision, G.Term) = Terms.lookup(O.Item);
+      const Table &T = Tables[G.Decision];
+      for (const VectorProbes &V : T.Vectors)
+        if (T.Tree.effectiveTerms(V.Values)[G.Term])
+          llvm::append_range(G.Evidence, V.Probes);
+    }
+    List.push_back(std::move(G));
+  }
+}
+
+Goals::Goals(const Subject &S, const llvm::BitVector &Functions,
+             ArrayRef<Metric> Metrics, ArrayRef<MeasuredFunction> Measured)
+    : Served(S.NumMarkers) {
+  const UnitFiles Files = llvm::is_contained(Metrics, Metric::Line)
+                              ? readUnitFiles(S.Model, S.Paths, lexFile)
+                              : UnitFiles();
+  for (unsigned Index : Functions.set_bits())
+    addFunction(S, Index, Metrics,
+                Measured.empty() ? nullptr : &Measured[Index], Files);
+  for (const Route &R : S.Routes)
+    List.push_back(
+        {R.Function, {.Item = R.Item}, &R, {R.First + R.NumStops - 1}});
+  for (auto [Index, G] : llvm::enumerate(List))
+    for (ProbeIndex Marker : G.Evidence)
+      Served[Marker].push_back(Index);
+}
+
+void Goals::keepShard(unsigned Shard, unsigned NumShards) {
+  // Neighbours share their tests, so each shard gets one stretch.
+  for (auto [Index, G] : llvm::enumerate(List))
+    G.IsElsewhere = Index * NumShards / List.size() != Shard;
+}
+
+std::optional<SmallVector<uint32_t, 2>>
+Goals::witnesses(const Goal &G, const llvm::BitVector &Available,
+                 const llvm::BitVector *Preferred) const {
+  SmallVector<const llvm::BitVector *, 2> Choices = {&Available};
+  if (Preferred)
+    Choices.insert(Choices.begin(), Preferred);
+  if (G.Decision == NoIndex) {
+    for (const llvm::BitVector *From : Choices)
+      for (ProbeIndex Marker : G.Evidence)
+        if (From->test(Marker))
+          return {{Marker}};
+    return std::nullopt;
+  }
+
+  // The first pair that is complete is the one found.
+  const Table &T = Tables[G.Decision];
+  std::vector<Vector> Seen = T.Measured;
+  std::vector<uint32_t> Shown(Seen.size(), NoIndex);
+  for (const llvm::BitVector *From : Choices) {
+    for (const VectorProbes &V : T.Vectors) {
+      auto Marker =
+          llvm::find_if(V.Probes, [&](ProbeIndex M) { return From->test(M); });
+      if (Marker != V.Probes.end()) {
+        Seen.push_back(V.Values);
+        Shown.push_back(*Marker);
+      }
+    }
+  }
+  const auto Pair = T.Tree.independencePairs(Seen)[G.Term];
+  if (!Pair)
+    return std::nullopt;
+  SmallVector<uint32_t, 2> Markers = {Shown[Pair->first], Shown[Pair->second]};
+  llvm::erase(Markers, NoIndex);
+  return Markers;
+}
+
+llvm::BitVector Goals::wanted(const llvm::BitVector &Reached,
+                              const llvm::BitVector &Possible) const {
+  llvm::BitVector Wanted(Reached.size());
+  for (const Goal &G : List) {
+    auto IsOpen = [&](ProbeIndex M) { return !Reached[M] && Possible[M]; };
+    if (G.IsElsewhere || llvm::none_of(G.Evidence, IsOpen) ||
+        isMet(G, Reached) || isRefuted(G, Possible))
+      continue;
+    for (ProbeIndex Marker : llvm::make_filter_range(G.Evidence, IsOpen))
+      Wanted.set(Marker);
+    if (G.Follows)
+      Wanted.set(G.Follows->First, G.Evidence.front());
+  }
+  return Wanted.reset(Reached);
+}
+
+} // namespace gbt

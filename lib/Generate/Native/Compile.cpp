@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Machine.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/ExecutionEngine/Orc/CompileUtils.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+namespace gbt {
+
+namespace orc = llvm::orc;
+
+Machine::Machine(const Subject &S, std::unique_ptr<Arena> Memory)
+    : S(S), Memory(std::move(Memory)), Watcher(*this->Memory) {}
+
+Machine::~Machine() = default;
+
+static llvm::file_magic kindOf(StringRef Library) {
+  llvm::file_magic Kind;
+  return llvm::identify_magic(Library, Kind) ? llvm::file_magic() : Kind;
+}
+
+static Error addLibrary(orc::LLJIT &Jit, const std::string &Path) {
+  if (kindOf(Path) == llvm::file_magic::archive)
+    return Jit.linkStaticLibraryInto(Jit.getMainJITDylib(), Path.c_str());
+  if (kindOf(Path) != llvm::file_magic::elf_relocatable)
+    return Error::success();
+  auto Object = llvm::MemoryBuffer::getFile(Path);
+  if (!Object)
+    return llvm::createFileError(Path, Object.getError());
+  return Jit.addObjectFile(std::move(*Object));
+}
+
+Error Machine::compile(const CodeMap &Map) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+  Expected<orc::JITTargetMachineBuilder> Host =
+      orc::JITTargetMachineBuilder::detectHost();
+  if (!Host)
+    return Host.takeError();
+  Host->setCodeGenOptLevel(llvm::CodeGenOptLevel::None)
+      .setRelocationModel(llvm::Reloc::PIC_)
+      .setCodeModel(llvm::CodeModel::Small);
+  std::unique_ptr<llvm::TargetMachine> Target;
+  if (Error E = Host->createTargetMachine().moveInto(Target))
+    return E;
+  if (Error E = orc::LLJITBuilder()
+                    .setPlatformSetUp(orc::setUpInactivePlatform)
+                    .create()
+                    .moveInto(Jit))
+    return E;
+  if (orc::JITDylibSP Process = Jit->getProcessSymbolsJITDylib())
+    Jit->getMainJITDylib().addToLinkOrder(*Process);
+  for (const std::string &Library : S.Libraries)
+    if (Error E = addLibrary(*Jit, Library))
+      return E;
+
+  std::unique_ptr<llvm::Module> Copy = llvm::CloneModule(*S.Code);
+  auto IsDefined = [&](StringRef Symbol) {
+    return !llvm::errorToBool(Jit->lookup(Symbol).takeError());
+  };
+  if (Error E = addChecks(*Copy, S, Map, Watcher, IsDefined).moveInto(Code))
+    return E;
+  std::unique_ptr<llvm::MemoryBuffer> Object;
+  if (Error E = orc::SimpleCompiler(*Target)(*Copy).moveInto(Object))
+    return E;
+  if (Error E = Jit->addObjectFile(std::move(Object)))
+    return E;
+  Expected<orc::ExecutorAddr> Table = Jit->lookup(ExportTable);
+  if (!Table)
+    return Table.takeError();
+  Exports = Table->toPtr<void *const *>();
+  return Error::success();
+}
+
+Expected<std::unique_ptr<Machine>>
+Machine::create(const Subject &S, const CodeMap &Map, bool OnlyEntries) {
+  Expected<std::unique_ptr<Arena>> Memory = Arena::create();
+  if (!Memory)
+    return Memory.takeError();
+  std::unique_ptr<Machine> M(new Machine(S, std::move(*Memory)));
+  M->OnlyEntries = OnlyEntries;
+  if (Error E = M->compile(Map))
+    return llvm::createStringError(
+        "cannot compile '" + S.Compile.File +
+        "' for this machine: " + toString(std::move(E)));
+  return M;
+}
+
+Error Machine::load() {
+  using llvm::sys::DynamicLibrary;
+  for (const std::string &Library : S.Libraries)
+    if (std::string Cause;
+        kindOf(Library) == llvm::file_magic::elf_shared_object &&
+        DynamicLibrary::LoadLibraryPermanently(Library.c_str(), &Cause))
+      return llvm::createStringError("cannot load '" + Library + "': " + Cause);
+  for (auto &[Symbol, Slot] : Code.Slots)
+    if (void *Found = DynamicLibrary::SearchForAddressOfSymbol(Symbol))
+      Slot = Found;
+  return Error::success();
+}
+
+} // namespace gbt

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Runs tests on the processor, a few microseconds each. The subject's code is
+// compiled once, with checks, and then shared by the workers that are forked.
+
+#ifndef GBT_LIB_GENERATE_NATIVE_MACHINE_H
+#define GBT_LIB_GENERATE_NATIVE_MACHINE_H
+
+#include "Checks.h"
+
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
+
+namespace gbt {
+
+struct RunOptions {
+  /// Fresh memory holds other bytes than usual, and lies elsewhere.
+  bool Varies = false;
+  /// State that a test file cannot restore stays as the last run left it.
+  bool Continues = false;
+  bool KeepsOperands = false;
+  uint32_t Salt = 0;
+  /// If not null, it receives what the test did.
+  Outcome *Observed = nullptr;
+};
+
+class Machine {
+public:
+  /// Runs none of the user's code. The arguments must outlive the machine. With
+  /// \p OnlyEntries, markers count only within calls of entry points.
+  static Expected<std::unique_ptr<Machine>>
+  create(const Subject &S, const CodeMap &Map, bool OnlyEntries);
+  ~Machine();
+
+  const Subject &subject() const { return S; }
+  const FaultSite &site(SiteIndex Index) const { return Code.Sites[Index]; }
+  ArrayRef<FaultSite> sites() const { return Code.Sites; }
+  /// Where the user's function \p Symbol starts.
+  SiteIndex siteOf(StringRef Symbol) const {
+    return Code.Starts.lookup(Symbol);
+  }
+  /// As CheckedCode::Comparisons.
+  ArrayRef<uint32_t> comparisons() const { return Code.Comparisons; }
+
+  // The rest is for workers alone.
+
+  /// Loads the user's shared libraries. It needs access to files.
+  Error load();
+  /// Initialises the program's globals.
+  Error start();
+  /// The result lasts until the next run.
+  const Run &run(const Test &T, const RunOptions &Options = {});
+  /// Whether the last run has left alive what its step \p Step returned, or
+  /// what the first element of the block \p Block points to.
+  bool ownsResult(size_t Step) const;
+  bool ownsOutput(BlockId Block) const;
+  /// How many objects from the heap the last run has left alive.
+  size_t numLeftOver() const;
+
+private:
+  class Performance;
+
+  Machine(const Subject &S, std::unique_ptr<Arena> Memory);
+  Error compile(const CodeMap &Map);
+  void reset(const RunOptions &Options);
+  void noteAftermath(Outcome &Observed);
+  bool isOnHeap(uintptr_t Cell) const;
+
+  const Subject &S;
+  bool OnlyEntries = false;
+  std::unique_ptr<Arena> Memory;
+  Monitor Watcher;
+  CheckedCode Code;
+  std::unique_ptr<llvm::orc::LLJIT> Jit;
+  void *const *Exports = nullptr;
+  /// By GlobalIndex.
+  std::vector<uintptr_t> Globals;
+  /// Those outside the arena, and their initial bytes.
+  std::vector<std::pair<uintptr_t, std::string>> ForeignState;
+  /// The address and size of all state that a test file cannot restore.
+  std::map<uintptr_t, uint64_t> Hidden;
+
+  // Of the last run.
+  std::vector<uintptr_t> Results;
+};
+
+} // namespace gbt
+
+#endif // GBT_LIB_GENERATE_NATIVE_MACHINE_H

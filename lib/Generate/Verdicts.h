@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Gives each goal of a subject its verdict, and says why one is unknown.
+
+#ifndef GBT_LIB_GENERATE_VERDICTS_H
+#define GBT_LIB_GENERATE_VERDICTS_H
+
+#include "Campaign.h"
+#include "Confirm.h"
+#include "Naming.h"
+
+namespace gbt {
+
+/// \p Named is parallel to \p Tests, and they hold the tests that are written.
+std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
+                               const Namer &Words, ArrayRef<Examined> Tests,
+                               ArrayRef<WrittenTest> Named,
+                               const Confirmation &Confirmed);
+
+/// Joins the verdicts that several subjects have for a goal in a shared file.
+void joinVerdicts(std::vector<GoalVerdict> &All, std::vector<GoalVerdict> More);
+
+} // namespace gbt
+
+#endif // GBT_LIB_GENERATE_VERDICTS_H

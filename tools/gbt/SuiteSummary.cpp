@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "SuiteSummary.h"
+#include "gbt/Report/Wording.h"
+#include "gbt/Support/Paths.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace gbt {
+
+using llvm::formatv;
+
+/// Of each kind; suite.json has the rest.
+constexpr size_t MaxListed = 20;
+
+static std::string place(StringRef File, uint32_t Line, uint32_t Column) {
+  llvm::SmallString<128> Here;
+  if (!llvm::sys::fs::current_path(Here))
+    File.consume_front((Here + "/").str());
+  return formatv("{0}:{1}:{2}", printable(File), Line, Column);
+}
+
+static void printList(ArrayRef<std::string> Lines, StringRef Folder,
+                      raw_ostream &OS) {
+  for (const std::string &Line : Lines.take_front(MaxListed))
+    OS << Line << '\n';
+  if (Lines.size() > MaxListed)
+    OS << "... and " << Lines.size() - MaxListed << " more, in "
+       << inFolder(Folder, "suite.json") << '\n';
+  if (!Lines.empty())
+    OS << '\n';
+}
+
+void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
+  for (Verdict Listed : {Verdict::Infeasible, Verdict::Unknown}) {
+    std::vector<std::string> Lines;
+    // A branch that is missed takes along the pairs of its terms.
+    std::set<std::pair<StringRef, uint32_t>> Mentioned;
+    for (const GoalVerdict &G : S.Goals)
+      if (G.Is == Listed && !G.IsElsewhere &&
+          (Mentioned.emplace(G.File, G.At.Line).second ||
+           G.MetricName != "mcdc"))
+        Lines.push_back(
+            formatv("{0}: {1}: {2}{3}", place(G.File, G.At.Line, G.At.Column),
+                    name(G.Is), printable(G.Description),
+                    G.Reason.empty() ? "" : " (" + printable(G.Reason) + ")"));
+    printList(Lines, Folder, OS);
+  }
+  std::vector<std::string> Lines;
+  for (const FoundFault &F : S.Findings)
+    Lines.push_back(formatv("{0}: finding: {1} in '{2}'; see {3}",
+                            place(F.At.File, F.At.Line, F.At.Column),
+                            describe(F.Kind), printable(F.Function),
+                            inFolder(Folder, F.Reproducer.File)));
+  printList(Lines, Folder, OS);
+
+  llvm::MapVector<StringRef, size_t> Files;
+  for (const SuiteTest &T : S.Tests)
+    ++Files[T.File];
+  for (auto [File, Count] : Files)
+    OS << inFolder(Folder, File) << ": " << counted(Count, "test") << '\n';
+  OS << formatv("{0}: {1} covered, {2} infeasible, {3} unknown; {4}\n",
+                counted(S.Goals.size(), "goal"), S.count(Verdict::Covered),
+                S.count(Verdict::Infeasible), S.count(Verdict::Unknown),
+                counted(S.Findings.size(), "finding"));
+}
+
+} // namespace gbt
