@@ -3,6 +3,7 @@
 #include "Campaign.h"
 #include "Messages.h"
 #include "gbt/Support/Sorting.h"
+#include "gbt/Symbolic/Solver.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -66,7 +67,10 @@ private:
 
 Campaign::Campaign(const Workbench &Bench)
     : Bench(Bench), Kept(Bench.Native), Proofs(Bench),
-      Wanted(Bench.Aims.wanted(Kept.reached(), Proofs.possible())) {}
+      Wanted(Bench.Aims.wanted(Kept.reached(), Proofs.possible())) {
+  // Workers may not open files.
+  sym::startSolvers();
+}
 
 /// A marker that is both reached and refuted shows a fault in gbt.
 void Campaign::checkProofs() {

@@ -271,6 +271,8 @@ uint64_t Z3::Translator::stepsSoFar(Z3_solver S) {
   return Count;
 }
 
+void startSolvers() { Z3_del_config(Z3_mk_config()); }
+
 Z3::Z3() = default;
 Z3::~Z3() = default;
 

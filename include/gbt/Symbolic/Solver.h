@@ -33,6 +33,10 @@ struct Solution {
   Assignment Values;
 };
 
+/// z3 reads a file of the system's when a process first uses it. After this
+/// call, solving needs nothing but memory, also in a forked process.
+void startSolvers();
+
 class Solver {
 public:
   explicit Solver(TermPool &Pool);
