@@ -6,12 +6,13 @@
 #include "Search/Simplify.h"
 #include "Slots.h"
 #include "gbt/Support/Sorting.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace gbt {
 
-/// As in Run, for simplifying one test.
-constexpr uint64_t SimplifyingWork = 150'000'000;
+/// As in Run, for simplifying one test, and for doing so in a hurry.
+constexpr uint64_t SimplifyingWork = 100'000'000, HurriedWork = 2'000'000;
 constexpr size_t NumBatches = 8;
 
 namespace {
@@ -32,47 +33,52 @@ llvm::BitVector markersOf(const Workbench &Bench, ArrayRef<Examined> Tests) {
   return Markers;
 }
 
-/// The goals that are hardest to meet choose first, each its simplest test.
-/// Most of the others are then met on the way.
-static std::vector<Candidate> choose(const Workbench &Bench,
-                                     const Corpus &Kept) {
+/// The goals that are hardest to meet choose first, each its simplest test, and
+/// most of the others are met on the way. But a test is held only to the
+/// markers for which there is no simpler one, or it would keep calls that have
+/// nothing to do with its point.
+static std::vector<Candidate> choose(const Workbench &Bench, const Corpus &Kept,
+                                     const llvm::BitVector &Had,
+                                     llvm::BitVector &Tried) {
   const Goals &Aims = Bench.Aims;
+  llvm::BitVector Available = Kept.reached();
+  Available.reset(Tried) |= Had;
   std::vector<std::pair<uint32_t, const Goal *>> ByCost;
   for (const Goal &G : Aims.all()) {
-    const auto Markers = Aims.witnesses(G, Kept.reached());
+    const auto Markers = Aims.witnesses(G, Available, &Had);
     if (!Markers || G.IsElsewhere)
       continue;
     uint32_t Cost = 0;
     for (uint32_t Marker : *Markers)
-      Cost = std::max(Cost, Kept[Kept.passing(Marker)].Cost);
-    ByCost.emplace_back(Cost, &G);
+      if (!Had[Marker])
+        Cost = std::max(Cost, Kept[Kept.passing(Marker)].Cost);
+    if (Cost)
+      ByCost.emplace_back(Cost, &G);
   }
   sortBy(ByCost, [](const auto &Each) { return ~Each.first; });
 
-  std::vector<Candidate> Chosen;
-  llvm::BitVector Reached(Bench.S.NumMarkers);
-  // For each marker, the simplest of the chosen that reaches it.
-  std::vector<uint32_t> Holders(Reached.size());
-  std::vector<uint32_t> Needed;
+  llvm::MapVector<EntryIndex, Candidate> Chosen;
+  llvm::BitVector Reached = Had, Needed(Had.size());
   for (const Goal *G : llvm::make_second_range(ByCost)) {
-    const auto Markers = Aims.witnesses(*G, Kept.reached(), &Reached);
+    const auto Markers = Aims.witnesses(*G, Available, &Reached);
     for (uint32_t Marker : *Markers) {
-      Needed.push_back(Marker);
+      Needed.set(Marker);
       if (Reached[Marker])
         continue;
-      for (uint32_t Also : Kept.markersOf(Kept.passing(Marker))) {
-        Reached.set(Also);
-        Holders[Also] = Chosen.size();
-      }
-      Chosen.push_back({Kept[Kept.passing(Marker)].Calls});
+      const EntryIndex Simplest = Kept.passing(Marker);
+      Chosen[Simplest].Calls = Kept[Simplest].Calls;
+      for (uint32_t Also : Kept.markersOf(Simplest))
+        Reached[Also] = Available[Also];
     }
   }
-  llvm::sort(Needed);
-  Needed.erase(llvm::unique(Needed), Needed.end());
-  for (uint32_t Marker : Needed)
-    Chosen[Holders[Marker]].Needed.push_back(Marker);
-  std::erase_if(Chosen, [](const Candidate &C) { return C.Needed.empty(); });
-  return Chosen;
+  for (unsigned Marker : Needed.reset(Had).set_bits()) {
+    if (auto Own = Chosen.find(Kept.passing(Marker)); Own != Chosen.end()) {
+      Own->second.Needed.push_back(Marker);
+      Tried.set(Marker);
+    }
+  }
+  auto Candidates = llvm::make_second_range(Chosen);
+  return {Candidates.begin(), Candidates.end()};
 }
 
 static std::vector<Candidate> chooseFindings(const Workbench &Bench,
@@ -104,11 +110,13 @@ polish(const Workbench &Bench, ArrayRef<Candidate> Candidates) {
         return;
       Examiner Examine(Bench.Native, Bench.Menu);
       for (size_t Index = Batch; Index < Candidates.size(); Index += Stride) {
-        const uint64_t Until = Examine.Work + SimplifyingWork;
+        const uint64_t Before = Examine.Work;
         Examined Result = simplify(
             Examine, Bench.S.Api, Examine.examine(Candidates[Index].Calls),
-            Candidates[Index].Needed,
-            [&] { return Examine.Work < Until && !Self.isCalledOff(); });
+            Candidates[Index].Needed, [&] {
+              return Examine.Work - Before <
+                     (Self.isCalledOff() ? HurriedWork : SimplifyingWork);
+            });
         if (Result.Status == RunStatus::Passed)
           Examine.addObservers(Result);
         Self.send(pack(Message(Index, std::move(Result))));
@@ -190,32 +198,56 @@ static bool disturbEachOther(const Workbench &Bench, ArrayRef<Examined> Tests) {
   return Disturb;
 }
 
-Assembly assemble(const Workbench &Bench, const Corpus &Kept) {
-  std::vector<Candidate> Candidates = choose(Bench, Kept);
-  llvm::append_range(Candidates, chooseFindings(Bench, Kept));
-  Assembly Result;
-  for (auto [Chosen, Polished] :
-       llvm::zip_equal(Candidates, polish(Bench, Candidates))) {
-    if (Polished && Chosen.Needed.empty() && Polished->IsFinding)
-      Result.Findings.push_back(std::move(*Polished));
-    else if (Polished && Polished->Status == RunStatus::Passed)
-      Result.Tests.push_back(std::move(*Polished));
-  }
-  dropRedundant(Bench, Result.Tests);
+bool Assembly::complete() {
+  const size_t NumBefore = Tests.size();
+  for (std::vector<Candidate> Chosen;
+       Chosen = choose(*Bench, *Kept, markersOf(*Bench, Tests), Tried),
+       !Chosen.empty();)
+    for (std::optional<Examined> &Polished : polish(*Bench, Chosen))
+      if (Polished && Polished->Status == RunStatus::Passed)
+        Tests.push_back(std::move(*Polished));
+  if (Tests.size() == NumBefore)
+    return false;
+  dropRedundant(*Bench, Tests);
 
-  auto Order = [&](const Examined &T) {
-    const Callable &Entry = Bench.S.Api.Callables[entryOf(T.Calls)];
+  const Interface &Api = Bench->S.Api;
+  const Machine &Native = Bench->Native;
+  sortBy(Tests, [&](const Examined &T) {
+    const CallableIndex Entry = entryOf(T.Calls);
     Test Copy = T.Calls;
     return std::tuple(
-        Bench.Native.site(Bench.Native.siteOf(Entry.Symbol)).At.Line,
-        entryOf(T.Calls), costOf(Bench.S.Api, Copy));
-  };
-  sortBy(Result.Tests, Order);
-  if (llvm::any_of(Result.Tests, [](auto &T) { return T.Observed.IsSticky; }) &&
-      !disturbEachOther(Bench, Result.Tests))
-    for (Examined &T : Result.Tests)
+        Native.site(Native.siteOf(Api.Callables[Entry].Symbol)).At.Line, Entry,
+        costOf(Api, Copy));
+  });
+  // Tests that join later may yet be disturbed, and are then rejected.
+  if (!NumBefore &&
+      llvm::any_of(Tests, [](auto &T) { return T.Observed.IsSticky; }) &&
+      !disturbEachOther(*Bench, Tests))
+    for (Examined &T : Tests)
       T.Observed.IsSticky = false;
-  return Result;
+  return true;
+}
+
+void Assembly::reject(size_t Index, const std::string &Cause) {
+  for (uint32_t Marker : Tests[Index].Markers)
+    Causes.try_emplace(Marker, Cause);
+  Tests.erase(Tests.begin() + Index);
+}
+
+StringRef Assembly::causeOfLoss(ArrayRef<uint32_t> Markers) const {
+  for (uint32_t Marker : Markers)
+    if (auto Known = Causes.find(Marker); Known != Causes.end())
+      return Known->second;
+  return "";
+}
+
+std::vector<Examined> assembleFindings(const Workbench &Bench,
+                                       const Corpus &Kept) {
+  std::vector<Examined> Findings;
+  for (auto &Polished : polish(Bench, chooseFindings(Bench, Kept)))
+    if (Polished && Polished->IsFinding)
+      Findings.push_back(std::move(*Polished));
+  return Findings;
 }
 
 } // namespace gbt

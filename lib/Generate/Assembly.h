@@ -12,15 +12,35 @@
 
 namespace gbt {
 
-struct Assembly {
+class Assembly {
+public:
+  Assembly(const Workbench &Bench, const Corpus &Kept)
+      : Bench(&Bench), Kept(&Kept), Tried(Bench.S.NumMarkers) {}
+
+  /// Adds tests for the goals that the corpus meets and these do not, and drops
+  /// the redundant ones. Once the workers are called off, it takes tests much
+  /// as they are. Returns whether it has added any.
+  bool complete();
+  /// Takes out the test \p Index, for good.
+  void reject(size_t Index, const std::string &Cause);
+
   /// In the order of their entry points.
+  ArrayRef<Examined> tests() const { return Tests; }
+  /// Why a test that passed one of \p Markers was rejected; or empty.
+  StringRef causeOfLoss(ArrayRef<uint32_t> Markers) const;
+
+private:
+  const Workbench *Bench;
+  const Corpus *Kept;
   std::vector<Examined> Tests;
-  /// One for each kind of fault on each line, in the order of the source.
-  std::vector<Examined> Findings;
+  /// The markers for which a test has been picked.
+  llvm::BitVector Tried;
+  std::map<uint32_t, std::string> Causes;
 };
 
-/// Once the workers are called off, tests are taken as they are.
-Assembly assemble(const Workbench &Bench, const Corpus &Kept);
+/// One for each kind of fault on each line, in the order of the source.
+std::vector<Examined> assembleFindings(const Workbench &Bench,
+                                       const Corpus &Kept);
 
 /// The markers that \p Tests reach.
 llvm::BitVector markersOf(const Workbench &Bench, ArrayRef<Examined> Tests);

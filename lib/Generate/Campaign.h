@@ -29,7 +29,8 @@ public:
 
   const Corpus &corpus() const { return Kept; }
   const Prover &prover() const { return Proofs; }
-  size_t numWanted() const { return Wanted.count(); }
+  /// A guess at how many tests the suite will have.
+  size_t numTests() const { return Kept.reached().count() / 5; }
 
 private:
   enum Activity : uint8_t { Search, Solve, Prove, NumActivities };

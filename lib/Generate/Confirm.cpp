@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Confirm.h"
+#include "Messages.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Frontend/RealCompiler.h"
 #include "gbt/Support/Outputs.h"
@@ -16,8 +17,9 @@ namespace gbt {
 namespace fs = llvm::sys::fs;
 using Words = std::vector<std::string>;
 
-/// A job's messages start with one of these.
-constexpr char RejectedMark = '-', FailureMark = '!';
+/// The name of a test, or none for the whole file, and what is wrong with it.
+using Complaint = std::pair<std::string, std::string>;
+using Complaints = std::map<std::string, std::string>;
 constexpr unsigned MaxBuilds = 4;
 
 namespace {
@@ -37,9 +39,9 @@ public:
 
 private:
   Words flags() const;
-  void reject(StringRef Name);
+  void reject(const Complaints &Culprits);
   Expected<ProcessResult> execute(ArrayRef<WrittenTest> Some) const;
-  Error rejectLeaks(ArrayRef<WrittenTest> Some, Words &Culprits) const;
+  Error rejectLeaks(ArrayRef<WrittenTest> Some, Complaints &Culprits) const;
 
   const Workbench &Bench;
   const Worker &Self;
@@ -49,9 +51,10 @@ private:
 
 } // namespace
 
-void Trial::reject(StringRef Name) {
-  Self.send((Twine(RejectedMark) + Name).str());
-  std::erase_if(Tests, [Name = Name.str()](auto &T) { return T.Name == Name; });
+void Trial::reject(const Complaints &Culprits) {
+  for (const auto &Each : Culprits)
+    Self.send(pack(Complaint(Each)));
+  std::erase_if(Tests, [&](auto &T) { return Culprits.contains(T.Name); });
 }
 
 Words Trial::flags() const {
@@ -122,32 +125,33 @@ Error Trial::build(const Words &Compiler) {
     if (!Built || Built->Status == 0)
       return Built.takeError();
 
-    std::set<std::string> Blamed;
+    Complaints Blamed;
     for (StringRef Line : llvm::split(Built->Errors, '\n'))
       if (unsigned Number = 0;
           Line.consume_front(Main + ":") && !Line.consumeInteger(10, Number))
-        Blamed.insert(testAt(Files->front().Text, Number, Tests).str());
+        Blamed.try_emplace(testAt(Files->front().Text, Number, Tests).str(),
+                           Line.split(": ").second);
     Blamed.erase("");
     if (Blamed.empty() || Attempt == MaxBuilds)
       return llvm::createStringError(firstError(Built->Errors));
-    for (const std::string &Name : Blamed)
-      reject(Name);
+    reject(Blamed);
   }
 }
 
 Expected<ProcessResult> Trial::execute(ArrayRef<WrittenTest> Some) const {
   fs::remove_directories(inFolder(Folder, "gbt-data"));
   Process Program{{inFolder(Folder, "tests")}, Folder};
-  Program.CapturesOutput = true;
+  Program.CapturesOutput = Program.CapturesErrors = true;
   for (const WrittenTest &T : Some)
     Program.Words.push_back(T.Name);
   return runProcess(Program);
 }
 
 /// A leak shows only at the end, and so takes a search.
-Error Trial::rejectLeaks(ArrayRef<WrittenTest> Some, Words &Culprits) const {
+Error Trial::rejectLeaks(ArrayRef<WrittenTest> Some,
+                         Complaints &Culprits) const {
   if (Some.size() == 1) {
-    Culprits.push_back(Some.front().Name);
+    Culprits[Some.front().Name] = "it leaks memory";
     return Error::success();
   }
   for (ArrayRef<WrittenTest> Half :
@@ -160,6 +164,15 @@ Error Trial::rejectLeaks(ArrayRef<WrittenTest> Some, Words &Culprits) const {
         return E;
   }
   return Error::success();
+}
+
+/// Without addresses, which differ from run to run.
+static std::string causeOfDeath(const ProcessResult &Ran) {
+  for (StringRef Lead : {"runtime error: ", "SUMMARY: "})
+    if (StringRef Rest = StringRef(Ran.Errors).split(Lead).second;
+        !Rest.empty())
+      return Rest.split('\n').first.split(" 0x").first.split(" (/").first.str();
+  return "it ends with the status " + std::to_string(Ran.Status);
 }
 
 Error Trial::run() {
@@ -179,7 +192,7 @@ Error Trial::run() {
       return Ran.takeError();
     // The code under test may print as well.
     const StringRef Output = Ran->Output;
-    Words Culprits;
+    Complaints Culprits;
     size_t At = 0;
     for (const WrittenTest &T : Tests) {
       if (const size_t Passed = Output.find("ok " + T.Name + "\n", At);
@@ -187,9 +200,13 @@ Error Trial::run() {
         At = Passed;
         continue;
       }
-      Culprits.push_back(T.Name);
-      if (Output.find("FAILED " + T.Name + "\n", At) == StringRef::npos)
+      const size_t Failed = Output.find("\nFAILED " + T.Name + "\n", At);
+      if (Failed == StringRef::npos) {
+        Culprits[T.Name] = causeOfDeath(*Ran);
         break;
+      }
+      const StringRef Said = Output.take_front(Failed);
+      Culprits[T.Name] = Said.substr(Said.rfind('\n') + 1).split(": ").second;
     }
     if (Culprits.empty() && Ran->Status == 0)
       break;
@@ -199,8 +216,7 @@ Error Trial::run() {
     if (Culprits.empty())
       return llvm::createStringError(
           "they fail together, and none fails alone");
-    for (const std::string &Name : Culprits)
-      reject(Name);
+    reject(Culprits);
   }
   return Error::success();
 }
@@ -242,7 +258,7 @@ static std::vector<MeasuredFunction> measure(const Subject &S, StringRef Data) {
 Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
   Confirmation Result;
   const std::string Folder = inFolder(Bench.Pool.scratchFolder(), "measured");
-  std::string Failure;
+  std::string &Failure = Result.Failure;
   auto Start = [&](StringRef In, ArrayRef<WrittenTest> Some,
                    const std::vector<Words> &Compilers) {
     auto Work = [&](const Worker &Self) {
@@ -255,17 +271,17 @@ Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
         if (const std::string Cause = toString(std::move(E)); First.empty())
           First = Cause;
       }
-      Self.send(FailureMark + First);
+      Self.send(pack(Complaint("", First)));
     };
     Bench.Pool.start(Work, [&](ArrayRef<StringRef> Messages, bool IsComplete) {
       if (!IsComplete)
         Failure = Bench.numInterrupts() ? "interrupted"
                                         : "the time ran out; raise --time";
       for (StringRef Message : Messages)
-        if (Message.front() == RejectedMark)
-          Result.Rejected.insert(Message.drop_front().str());
+        if (auto [Name, Cause] = unpack<Complaint>(Message); Name.empty())
+          Failure = Cause;
         else
-          Failure = Message.drop_front();
+          Result.Rejected[Name] = Cause;
     });
     Bench.Pool.finishAll();
   };
@@ -286,11 +302,6 @@ Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
     Start(Folder, Left, measuringCompilers(Bench));
     if (Failure.empty())
       Result.Measured = measure(Bench.S, inFolder(Folder, "gbt-data"));
-    else
-      Bench.Options.Warn(
-          "the tests of '" + Bench.S.Compile.File +
-          "' have passed within gbt, but not as a program of their own: " +
-          Failure);
   }
   return Result;
 }

@@ -12,13 +12,14 @@
 namespace gbt {
 
 struct Confirmation {
-  /// The names of the tests that do not build, fail, or trip a sanitizer.
-  std::set<std::string> Rejected;
+  /// By name, the tests that do not build, fail, or trip a sanitizer, and how.
+  std::map<std::string, std::string> Rejected;
   /// What the others cover; empty if that could not be measured.
   std::vector<MeasuredFunction> Measured;
+  /// Why they could not be built or run at all; or empty.
+  std::string Failure;
 };
 
-/// Warns of what it could not check.
 Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests);
 
 } // namespace gbt

@@ -14,6 +14,14 @@ using namespace std::chrono_literals;
 
 namespace {
 
+/// The tests of a subject, as they would be written.
+struct Draft {
+  Assembly Made;
+  /// Parallel to its tests.
+  std::vector<WrittenTest> Named;
+  Confirmation Confirmed;
+};
+
 /// Takes the subjects through the stages, one after the other.
 class Generator {
 public:
@@ -31,6 +39,8 @@ private:
   std::vector<Test> earlierTests(const Subject &S) const;
   Error write(const Workbench &Bench, Namer &Words, ArrayRef<WrittenTest> Tests,
               ArrayRef<Examined> Findings, const std::string &Stem);
+  void confirmDraft(const Workbench &Bench, const Namer &Words, Draft &D,
+                    Clock::time_point Deadline) const;
   Clock::duration timeToConfirm(const Workbench &Bench, size_t NumTests) const;
 
   const GenerateOptions &Options;
@@ -110,8 +120,12 @@ Error Generator::search(const Workbench &Bench, Campaign &Work,
                  (Clock::now() - Start) / 1s)
           .str();
     });
+    // A long run can afford to confirm twice.
+    const Clock::duration Confirming = timeToConfirm(Bench, Work.numTests());
     const Clock::duration Reserve =
-        Share / 25 + timeToConfirm(Bench, Reached.count() / 8);
+        Confirming + std::min(Confirming, Share / 20) + Share / 50 +
+        std::min(Share / 6,
+                 Clock::duration(Work.numTests() * 20ms / Options.NumWorkers));
     return Bench.numInterrupts() > 0 ||
            Clock::now() > Deadline - std::min(Reserve, Share * 3 / 5);
   };
@@ -123,6 +137,36 @@ Error Generator::search(const Workbench &Bench, Campaign &Work,
   Result.WasCutShort |= Bench.Pool.isCalledOff();
   Bench.Pool.setAlarm([] { return false; }, 0s);
   return Error::success();
+}
+
+static void hurryAfter(const Workbench &Bench, Clock::time_point Limit) {
+  Bench.Pool.setAlarm(
+      [&Bench, Limit] {
+        return Bench.numInterrupts() > 0 || Clock::now() > Limit;
+      },
+      10s);
+}
+
+/// Names the tests, and takes out those that a real build rejects.
+void Generator::confirmDraft(const Workbench &Bench, const Namer &Words,
+                             Draft &D, Clock::time_point Deadline) const {
+  D.Named = Words.nameTests(D.Made.tests());
+  // To overrun a little is better than to leave the tests unconfirmed.
+  const Clock::time_point Latest = std::max(Deadline, Clock::now()) + 5s +
+                                   4 * timeToConfirm(Bench, D.Named.size());
+  Bench.Pool.setAlarm(
+      [&Bench, Latest] {
+        return Bench.numInterrupts() > 1 || Clock::now() > Latest;
+      },
+      0s);
+  D.Confirmed = confirm(Bench, D.Named);
+  for (size_t Index = D.Named.size(); Index-- > 0;) {
+    if (auto Cause = D.Confirmed.Rejected.find(D.Named[Index].Name);
+        Cause != D.Confirmed.Rejected.end()) {
+      D.Made.reject(Index, Cause->second);
+      D.Named.erase(D.Named.begin() + Index);
+    }
+  }
 }
 
 Error Generator::write(const Workbench &Bench, Namer &Words,
@@ -200,34 +244,40 @@ Error Generator::add(const Subject &S, const std::string &Stem,
   if (Error E = search(Bench, Work, Deadline))
     return E;
 
-  const Clock::time_point Polished =
-      Deadline - timeToConfirm(Bench, Work.corpus().reached().count() / 8);
-  Pool->setAlarm(
-      [&] { return Bench.numInterrupts() > 0 || Clock::now() > Polished; },
-      10s);
-  Assembly Made = assemble(Bench, Work.corpus());
-  Result.WasCutShort |= Pool->isCalledOff();
   Namer Words(Bench, TestNames);
-  std::vector<WrittenTest> Named = Words.nameTests(Made.Tests);
+  hurryAfter(Bench, Deadline - timeToConfirm(Bench, Work.numTests()));
+  Draft Best{{Bench, Work.corpus()}};
+  Best.Made.complete();
+  const std::vector<Examined> Findings = assembleFindings(Bench, Work.corpus());
+  Result.WasCutShort |= Pool->isCalledOff();
+  confirmDraft(Bench, Words, Best, Deadline);
+  if (!Best.Confirmed.Failure.empty())
+    Options.Warn("the tests of '" + S.Compile.File +
+                 "' have passed within gbt, but not as a program of their "
+                 "own: " +
+                 Best.Confirmed.Failure);
 
-  // To overrun a little is better than to leave the tests unconfirmed.
-  const Clock::time_point Latest =
-      std::max(Deadline, Clock::now()) + 2 * timeToConfirm(Bench, Named.size());
-  Pool->setAlarm(
-      [&] { return Bench.numInterrupts() > 1 || Clock::now() > Latest; }, 0s);
-  const Confirmation Confirmed = confirm(Bench, Named);
-  for (size_t Index = Named.size(); Index-- > 0;) {
-    if (Confirmed.Rejected.contains(Named[Index].Name)) {
-      Named.erase(Named.begin() + Index);
-      Made.Tests.erase(Made.Tests.begin() + Index);
-    }
+  // Other tests may make up for those that were rejected.
+  for (unsigned Round = 0; Round < 2 && !Best.Confirmed.Rejected.empty();
+       ++Round) {
+    hurryAfter(Bench, Deadline - timeToConfirm(Bench, Best.Named.size()));
+    Result.WasCutShort |= Pool->isCalledOff();
+    Draft Next{Best.Made};
+    if (Pool->isCalledOff() || !Next.Made.complete())
+      break;
+    confirmDraft(Bench, Words, Next, Deadline);
+    if (!Next.Confirmed.Failure.empty())
+      break;
+    Best = std::move(Next);
   }
+  for (const WrittenTest &T : Best.Named)
+    TestNames.insert(T.Name);
 
-  joinVerdicts(Result.Goals,
-               judge(Bench, Work, Words, Made.Tests, Named, Confirmed));
+  joinVerdicts(Result.Goals, judge(Bench, Work, Words, Best.Made, Best.Named,
+                                   Best.Confirmed));
   if (llvm::json::Value Proofs = Work.prover().describe(); !Proofs.getAsNull())
     Result.Proofs.push_back(std::move(Proofs));
-  return write(Bench, Words, Named, Made.Findings, Stem);
+  return write(Bench, Words, Best.Named, Findings, Stem);
 }
 
 /// The names of the test files, without their extensions.

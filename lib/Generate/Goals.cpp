@@ -130,6 +130,20 @@ Goals::witnesses(const Goal &G, const llvm::BitVector &Available,
   return Markers;
 }
 
+Goal Goals::partOf(const Goal &G, uint32_t Marker) const {
+  Goal Part{G.Function, G.Wants, G.Follows};
+  if (G.Decision == NoIndex)
+    return Part;
+  const bool Value =
+      *llvm::find_if(Tables[G.Decision].Vectors, [&](const VectorProbes &V) {
+         return llvm::is_contained(V.Probes, Marker);
+       })->Values[G.Term];
+  Part.Wants.Wants = Value ? Event::True : Event::False;
+  Part.Wants.Witness = G.Wants.Item;
+  Part.Wants.Evidence.insert(outcome(Value));
+  return Part;
+}
+
 llvm::BitVector Goals::wanted(const llvm::BitVector &Reached,
                               const llvm::BitVector &Possible) const {
   llvm::BitVector Wanted(Reached.size());

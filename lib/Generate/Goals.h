@@ -58,6 +58,9 @@ public:
     return !G.Evidence.empty() && !isMet(G, Possible);
   }
 
+  /// What \p Marker does for \p G: of a pair, one value of the term.
+  Goal partOf(const Goal &G, uint32_t Marker) const;
+
   /// The markers that would help a goal which is neither met nor refuted.
   llvm::BitVector wanted(const llvm::BitVector &Reached,
                          const llvm::BitVector &Possible) const;

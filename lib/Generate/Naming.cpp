@@ -164,8 +164,6 @@ std::string Namer::phraseOf(const Goal &G) const {
     return I.Kind == ItemKind::Program ? "runs"
            : I.Is == Role::Handler     ? Words
                                        : "reaches_" + Words;
-  case Event::Independent:
-    return "depends_on_" + Words;
   case Event::Zero:
     return "skips_loop";
   case Event::One:
@@ -188,7 +186,8 @@ static std::string groupOf(StringRef Function) {
   return Name.empty() || llvm::isDigit(Name.front()) ? "function" + Name : Name;
 }
 
-WrittenTest Namer::name(const Examined &T, StringRef Phrase) {
+WrittenTest Namer::name(const Examined &T, StringRef Phrase,
+                        llvm::StringSet<> &Used) const {
   const std::string Group =
       groupOf(Bench.S.Api.Callables[entryOf(T.Calls)].Name);
   std::string Stem = Group + "_" + Phrase.rtrim('_').str();
@@ -199,7 +198,7 @@ WrittenTest Namer::name(const Examined &T, StringRef Phrase) {
     Stem.resize(std::max(Stem.rfind('_', Most), Group.size() + 8));
   Stem = StringRef(Stem).rtrim('_');
   std::string Name = Stem;
-  for (unsigned Number = 2; !Taken.insert(Name).second; ++Number)
+  for (unsigned Number = 2; !Used.insert(Name).second; ++Number)
     Name = formatv("{0}_{1}", Stem, Number);
   return {Group, Name, {}, T.Calls, T.Observed};
 }
@@ -208,51 +207,70 @@ static std::string shortPlace(StringRef File, uint32_t Line) {
   return formatv("{0}:{1}", llvm::sys::path::filename(File), Line);
 }
 
-std::vector<WrittenTest> Namer::nameTests(ArrayRef<Examined> Tests) {
+/// The goals that say most about \p T, the best first. \p Counts tells how many
+/// tests pass each marker.
+std::vector<Goal> Namer::pointsOf(const Examined &T,
+                                  ArrayRef<uint32_t> Counts) const {
+  const uint32_t Own =
+      Bench.Map.modelFunction(Bench.S.Api.Callables[entryOf(T.Calls)].Symbol);
+  std::vector<std::pair<uint32_t, Goal>> Ranked;
+  for (uint32_t Marker : T.Markers)
+    for (uint32_t Number : Bench.Aims.servedBy(Marker))
+      Ranked.emplace_back(Counts[Marker],
+                          Bench.Aims.partOf(Bench.Aims.all()[Number], Marker));
+  auto IsCompound = [&](const Goal &G) {
+    using enum ItemKind;
+    const auto &Items = Bench.S.Model.Functions[G.Function].Items;
+    return !G.Follows && llvm::is_contained({AndThen, OrElse, And, Or},
+                                            Items[G.Wants.Witness].Kind);
+  };
+  // What it alone covers says the most: in its own function, and late in that.
+  sortBy(Ranked, [&](const auto &Each) {
+    const Goal &G = Each.second;
+    return std::tuple(Each.first, !G.Follows, IsCompound(G), G.Function != Own,
+                      G.Wants.Evidence.contains(Counter::False),
+                      -int64_t(G.Wants.Witness));
+  });
+
+  std::vector<Goal> Points;
+  std::set<std::pair<uint32_t, ItemIndex>> Mentioned;
+  for (const auto &[Count, G] : Ranked)
+    if (Points.size() < MaxMentioned && Count == Ranked.front().first &&
+        IsCompound(G) == IsCompound(Ranked.front().second) &&
+        Mentioned.insert({G.Function, G.Wants.Witness}).second)
+      Points.push_back(G);
+  return Points;
+}
+
+std::vector<WrittenTest> Namer::nameTests(ArrayRef<Examined> Tests) const {
   std::vector<uint32_t> Counts(Bench.S.NumMarkers);
   for (const Examined &T : Tests)
     for (uint32_t Marker : T.Markers)
       ++Counts[Marker];
 
+  llvm::StringSet<> Used = Taken;
   std::vector<WrittenTest> Named;
   for (const Examined &T : Tests) {
-    const uint32_t Own =
-        Bench.Map.modelFunction(Bench.S.Api.Callables[entryOf(T.Calls)].Symbol);
-    // What it alone covers says the most: in its own function, and late in
-    // that.
-    std::vector<std::pair<std::tuple<uint32_t, bool, bool, bool, int64_t>,
-                          const Goal *>>
-        Ranked;
-    for (uint32_t Marker : T.Markers) {
-      for (uint32_t Number : Bench.Aims.servedBy(Marker)) {
-        const Goal &G = Bench.Aims.all()[Number];
-        Ranked.push_back(
-            {{Counts[Marker], G.Decision != NoIndex, G.Function != Own,
-              G.Wants.Evidence.contains(Counter::False),
-              -int64_t(G.Wants.Witness)},
-             &G});
-      }
-    }
-    sortBy(Ranked, [](const auto &Each) { return Each.first; });
-    const Goal &Main = *Ranked.front().second;
+    const std::vector<Goal> Points = pointsOf(T, Counts);
+    const Goal &Main = Points.front();
+    const Function &F = Bench.S.Model.Functions[Main.Function];
     std::string Phrase = phraseOf(Main);
-    if (Main.Function != Own && Main.Wants.Of == Metric::Function)
-      Phrase = "calls_" + groupOf(Bench.S.Model.Functions[Main.Function].Name);
+    if (Main.Wants.Of == Metric::Function && !Main.Follows &&
+        F.Name != Bench.S.Api.Callables[entryOf(T.Calls)].Name)
+      Phrase = "calls_" + groupOf(F.Name);
     if (T.Calls.FailingAllocation)
       Phrase = "without_memory_" + Phrase;
-    WrittenTest &W = Named.emplace_back(name(T, Phrase));
+    WrittenTest &W = Named.emplace_back(name(T, Phrase, Used));
 
-    std::set<std::pair<uint32_t, ItemIndex>> Mentioned;
-    for (const auto &[Rank, G] : Ranked) {
-      if (Mentioned.size() == MaxMentioned ||
-          std::get<0>(Rank) > std::get<0>(Ranked.front().first))
-        break;
-      if (!Mentioned.insert({G->Function, G->Wants.Witness}).second)
-        continue;
-      const GoalVerdict V = describe(*G);
+    std::vector<GoalVerdict> Described;
+    for (const Goal &G : Points)
+      Described.push_back(describe(G));
+    sortBy(Described, [](const GoalVerdict &V) {
+      return std::pair(V.At.Line, V.At.Column);
+    });
+    for (const GoalVerdict &V : Described)
       W.Comment.push_back(shortPlace(V.File, V.At.Line) + ": " + V.Description +
                           ".");
-    }
   }
   return Named;
 }
@@ -268,7 +286,8 @@ WrittenTest Namer::nameFinding(const Examined &Found) {
   const CodePlace &At = Bench.Native.site(Found.Stop.Site).At;
   std::string Kind = gbt::name(Found.Stop.Kind).str();
   std::ranges::replace(Kind, '-', '_');
-  WrittenTest W = name(Found, formatv("{0}_line_{1}", Kind, At.Line).str());
+  WrittenTest W =
+      name(Found, formatv("{0}_line_{1}", Kind, At.Line).str(), Taken);
   W.Comment = {formatv("{0}: {1} in `{2}`.", shortPlace(At.File, At.Line),
                        gbt::describe(Found.Stop.Kind), functionOf(Found.Stop))};
   return W;

@@ -15,13 +15,14 @@ namespace gbt {
 
 class Namer {
 public:
-  /// Test names go into \p Taken, which the subjects of a run share.
+  /// It gives no name from \p Taken, which the subjects of a run share.
   Namer(const Workbench &Bench, llvm::StringSet<> &Taken);
 
   /// Its verdict is left open.
   GoalVerdict describe(const Goal &G) const;
 
-  std::vector<WrittenTest> nameTests(ArrayRef<Examined> Tests);
+  std::vector<WrittenTest> nameTests(ArrayRef<Examined> Tests) const;
+  /// This name is taken at once.
   WrittenTest nameFinding(const Examined &Found);
 
   /// The qualified name of the function in which \p Stop lies.
@@ -30,7 +31,10 @@ public:
 private:
   std::string textOf(const Goal &G) const;
   std::string phraseOf(const Goal &G) const;
-  WrittenTest name(const Examined &T, StringRef Phrase);
+  std::vector<Goal> pointsOf(const Examined &T,
+                             ArrayRef<uint32_t> Counts) const;
+  WrittenTest name(const Examined &T, StringRef Phrase,
+                   llvm::StringSet<> &Used) const;
 
   const Workbench &Bench;
   UnitFiles Files;

@@ -35,15 +35,19 @@ static std::string whyNoTest(const Workbench &Bench, const Entry &Failed) {
 }
 
 static std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
-                              const Goal &G) {
+                              const Assembly &Made, const Goal &G) {
   const Subject &S = Bench.S;
   const Corpus &Kept = Done.corpus();
   if (G.IsElsewhere)
     return "it is left to another shard";
   if (G.Evidence.empty())
     return "no probe can show it";
-  if (Bench.Aims.isMet(G, Kept.reached()))
-    return "the test that met it did not hold up as a program of its own";
+  if (Bench.Aims.isMet(G, Kept.reached())) {
+    const StringRef Cause = Made.causeOfLoss(G.Evidence);
+    return ("the test that met it did not hold up as a program of its own" +
+            Twine(Cause.empty() ? "" : ": ") + Cause)
+        .str();
+  }
   for (ProbeIndex Marker : G.Evidence)
     if (!Kept.reached()[Marker] && Kept.failing(Marker) != NoIndex)
       return "the only runs found to reach it " +
@@ -64,9 +68,10 @@ static std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
 }
 
 std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
-                               const Namer &Words, ArrayRef<Examined> Tests,
+                               const Namer &Words, const Assembly &Made,
                                ArrayRef<WrittenTest> Named,
                                const Confirmation &Confirmed) {
+  const ArrayRef<Examined> Tests = Made.tests();
   const llvm::BitVector Reached = markersOf(Bench, Tests);
   std::vector<const WrittenTest *> Holders(Reached.size());
   for (auto [T, W] :
@@ -93,7 +98,7 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
       V.Is = Verdict::Infeasible;
       V.Reason = Done.prover().premisesOf(G);
     } else {
-      V.Reason = whyUnknown(Bench, Done, G);
+      V.Reason = whyUnknown(Bench, Done, Made, G);
     }
   }
   return Verdicts;

@@ -11,9 +11,9 @@
 
 namespace gbt {
 
-/// \p Named is parallel to \p Tests, and they hold the tests that are written.
+/// \p Named is parallel to the tests of \p Made, which are those written.
 std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
-                               const Namer &Words, ArrayRef<Examined> Tests,
+                               const Namer &Words, const Assembly &Made,
                                ArrayRef<WrittenTest> Named,
                                const Confirmation &Confirmed);
 

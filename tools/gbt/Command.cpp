@@ -63,6 +63,10 @@ static Error checkOptions(ArrayRef<const char *> Arguments) {
       continue;
     StringRef Spelled = Argument.split('=').first;
     const cl::Option *O = Options.lookup(Spelled.ltrim('-'));
+    // As in -j4.
+    if (const cl::Option *Short = Options.lookup(Argument.substr(1, 1));
+        !O && Short && Short->getFormattingFlag() == cl::Prefix)
+      continue;
     if (!O) {
       std::vector<std::string> Known = {"--help"};
       for (const auto &[Name, Other] : Options)
