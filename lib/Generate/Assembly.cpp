@@ -7,13 +7,12 @@
 #include "Slots.h"
 #include "gbt/Support/Sorting.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace gbt {
 
 /// As in Run, for simplifying one test, and for doing so in a hurry.
 constexpr uint64_t SimplifyingWork = 100'000'000, HurriedWork = 2'000'000;
-constexpr size_t NumBatches = 8;
+constexpr size_t NumBatches = 12;
 
 namespace {
 
@@ -98,38 +97,44 @@ static std::vector<Candidate> chooseFindings(const Workbench &Bench,
   return Chosen;
 }
 
-/// Gives back nothing for a candidate whose worker has died.
-static std::vector<std::optional<Examined>>
-polish(const Workbench &Bench, ArrayRef<Candidate> Candidates) {
-  using Message = std::pair<size_t, Examined>;
-  std::vector<std::optional<Examined>> Results(Candidates.size());
-  const size_t Stride = std::min(NumBatches, (Candidates.size() + 7) / 8);
-  for (size_t Batch : llvm::seq(Stride)) {
+static Examined polishOne(const Workbench &Bench, const Worker &Self,
+                          const Candidate &Chosen) {
+  Examiner Examine(Bench.Native, Bench.Menu);
+  Examined Result = simplify(
+      Examine, Bench.S.Api, Examine.examine(Chosen.Calls), Chosen.Needed, [&] {
+        return Examine.Work <
+               (Self.isCalledOff() ? HurriedWork : SimplifyingWork);
+      });
+  if (Result.Status == RunStatus::Passed)
+    Examine.addObservers(Result);
+  return Result;
+}
+
+/// Leaves out a candidate that takes its worker down.
+static std::vector<Examined> polish(const Workbench &Bench,
+                                    ArrayRef<Candidate> Candidates) {
+  std::vector<Examined> Results;
+  const size_t BatchSize = std::max<size_t>(4, Candidates.size() / NumBatches);
+  std::deque<ArrayRef<Candidate>> Batches;
+  for (; !Candidates.empty();
+       Candidates = Candidates.drop_front(Batches.back().size()))
+    Batches.push_back(Candidates.take_front(BatchSize));
+  while (!Batches.empty()) {
+    const ArrayRef<Candidate> Batch = Batches.front();
+    Batches.pop_front();
     auto Work = [&](const Worker &Self) {
-      if (llvm::errorToBool(Bench.enter(Self)))
-        return;
-      Examiner Examine(Bench.Native, Bench.Menu);
-      for (size_t Index = Batch; Index < Candidates.size(); Index += Stride) {
-        const uint64_t Before = Examine.Work;
-        Examined Result = simplify(
-            Examine, Bench.S.Api, Examine.examine(Candidates[Index].Calls),
-            Candidates[Index].Needed, [&] {
-              return Examine.Work - Before <
-                     (Self.isCalledOff() ? HurriedWork : SimplifyingWork);
-            });
-        if (Result.Status == RunStatus::Passed)
-          Examine.addObservers(Result);
-        Self.send(pack(Message(Index, std::move(Result))));
-      }
+      if (!llvm::errorToBool(Bench.enter(Self)))
+        for (const Candidate &Chosen : Batch)
+          Self.send(pack(polishOne(Bench, Self, Chosen)));
     };
-    Bench.Pool.start(Work, [&](ArrayRef<StringRef> Messages, bool) {
-      for (StringRef Each : Messages) {
-        auto [Index, Result] = unpack<Message>(Each);
-        Results[Index] = std::move(Result);
-      }
+    Bench.Pool.start(Work, [&, Batch](ArrayRef<StringRef> Messages, bool) {
+      llvm::transform(Messages, std::back_inserter(Results), unpack<Examined>);
+      if (Messages.size() + 1 < Batch.size())
+        Batches.push_back(Batch.drop_front(Messages.size() + 1));
     });
+    if (Batches.empty())
+      Bench.Pool.finishAll();
   }
-  Bench.Pool.finishAll();
   return Results;
 }
 
@@ -203,9 +208,9 @@ bool Assembly::complete() {
   for (std::vector<Candidate> Chosen;
        Chosen = choose(*Bench, *Kept, markersOf(*Bench, Tests), Tried),
        !Chosen.empty();)
-    for (std::optional<Examined> &Polished : polish(*Bench, Chosen))
-      if (Polished && Polished->Status == RunStatus::Passed)
-        Tests.push_back(std::move(*Polished));
+    for (Examined &Polished : polish(*Bench, Chosen))
+      if (Polished.Status == RunStatus::Passed)
+        Tests.push_back(std::move(Polished));
   if (Tests.size() == NumBefore)
     return false;
   dropRedundant(*Bench, Tests);
@@ -243,10 +248,8 @@ StringRef Assembly::causeOfLoss(ArrayRef<uint32_t> Markers) const {
 
 std::vector<Examined> assembleFindings(const Workbench &Bench,
                                        const Corpus &Kept) {
-  std::vector<Examined> Findings;
-  for (auto &Polished : polish(Bench, chooseFindings(Bench, Kept)))
-    if (Polished && Polished->IsFinding)
-      Findings.push_back(std::move(*Polished));
+  std::vector<Examined> Findings = polish(Bench, chooseFindings(Bench, Kept));
+  std::erase_if(Findings, [](const Examined &T) { return !T.IsFinding; });
   return Findings;
 }
 

@@ -226,7 +226,7 @@ Error Generator::add(const Subject &S, const std::string &Stem,
     return writeTests(TestFormat::TestComp, {S.Includes, S.Api}).takeError();
   const bool AreEntriesNamed = !Options.Input.Functions.empty();
   const CodeMap Map(S);
-  const Catalog Menu(S, Map);
+  const Catalog Menu(S, Map, AreEntriesNamed);
   Goals Aims(
       S, functionsToCover(S, Map, Subjects, AreEntriesNamed), Options.Metrics,
       Options.Measured ? findMeasured(*Options.Measured, S.Model, S.Paths)

@@ -17,7 +17,16 @@ constexpr uintptr_t NullPage = 4096;
 constexpr uintptr_t StackShare = 1 << 20;
 constexpr size_t MaxOperands = 512, MaxStrings = 64, MaxSuspects = 4096;
 
-void Monitor::onSignal(int Number, siginfo_t *Info, void *) {
+/// Has the call to the kernel that raised SIGSYS fail.
+static void refuse([[maybe_unused]] mcontext_t &Registers) {
+#if defined(__x86_64__)
+  Registers.gregs[REG_RAX] = -EPERM;
+#elif defined(__aarch64__)
+  Registers.regs[0] = -EPERM;
+#endif
+}
+
+void Monitor::onSignal(int Number, siginfo_t *Info, void *Context) {
   Monitor &M = *Active;
   if (Number == SIGALRM) {
     // Code without checks can hang too, as on a mutex.
@@ -26,6 +35,9 @@ void Monitor::onSignal(int Number, siginfo_t *Info, void *) {
       M.stop(RunStatus::OverLimit);
     return;
   }
+  // z3 looks up the number of processors, and can do without.
+  if (Number == SIGSYS && !M.IsGuarding)
+    return refuse(static_cast<ucontext_t *>(Context)->uc_mcontext);
   if (!M.IsGuarding) {
     std::signal(Number, SIG_DFL);
     std::raise(Number);

@@ -80,7 +80,7 @@ struct Monitor {
   uintptr_t StackLimit = 0;
 
 private:
-  static void onSignal(int Number, siginfo_t *Info, void *);
+  static void onSignal(int Number, siginfo_t *Info, void *Context);
 
   /// Neither a signal handler nor `malloc` has a parameter to bring it in.
   static inline Monitor *Active = nullptr;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Catalog.h"
+#include "llvm/IR/Module.h"
 
 namespace gbt {
 
@@ -22,8 +23,9 @@ static bool isNamedAsRelease(const Callable &C) {
       [&](StringRef Word) { return StringRef(Name).contains(Word); });
 }
 
-Catalog::Catalog(const Subject &S, const CodeMap &Map)
-    : Api(S.Api), Map(Map), ByType(S.Api.Types.size()) {
+Catalog::Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed)
+    : Api(S.Api), Map(Map), IsHelper(S.Api.Callables.size()),
+      ByType(S.Api.Types.size()) {
   std::vector<std::vector<TypeIndex>> Descendants(Api.Types.size());
   for (auto [Index, T] : llvm::enumerate(Api.Types)) {
     if (T.Canonical != Index)
@@ -47,6 +49,11 @@ Catalog::Catalog(const Subject &S, const CodeMap &Map)
       continue;
     if (C.IsEntry)
       Entries.push_back(Index);
+    if (const llvm::Function *F = S.Code->getFunction(C.Symbol);
+        F && F->hasLocalLinkage() && !AreEntriesNamed)
+      IsHelper[Index] = llvm::any_of(Map.callersOf(*F), [&](auto *Caller) {
+        return Caller != F && Map.isUsers(Caller->getName());
+      });
     const bool IsRelease = C.Is == Callable::Kind::Release;
     if (IsRelease && C.Spelling == "free")
       Free = Index;

@@ -10,7 +10,7 @@
 namespace gbt {
 
 struct Catalog {
-  Catalog(const Subject &S, const CodeMap &Map);
+  Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed);
 
   /// Makes an object: as its result, or through its parameter Output.
   struct Producer {
@@ -41,6 +41,9 @@ struct Catalog {
   const Interface &Api;
   const CodeMap &Map;
   std::vector<CallableIndex> Entries;
+  /// By callable, whether it is private to its file and called there, unless
+  /// the user has named it.
+  llvm::BitVector IsHelper;
   /// `free`, if the code allocates.
   CallableIndex Free = NoIndex;
   /// A test is one call of `main`, from the program's initial state.

@@ -73,10 +73,30 @@ void Examiner::addReleases(Test &T) {
   }
 }
 
+/// Whether \p T itself makes an object point to what it has elsewhere too. Any
+/// fault may then be due to that link, which the code never made.
+static bool isTangled(const Interface &Api, Test &T) {
+  return llvm::any_of(slotsOf(Api, T), [](const Slot &S) {
+    return S.Depth && S.Of->isIndirect() &&
+           (S.V->Is == Kind::Result || S.V->Is == Kind::Output ||
+            S.V->Is == Kind::Alias);
+  });
+}
+
 bool Examiner::isFinding(Test &T, const Run &Faulted) const {
   const FaultKind Is = Faulted.Stop.Kind;
+  if (Is == FaultKind::UseAfterFree || Is == FaultKind::BadFree)
+    return !isTangled(Api, T);
   if (Is != FaultKind::OutOfBounds && Is != FaultKind::NullAccess)
     return true;
+  // Whether a helper can be given such pointers, the tests of its callers show.
+  if (isTangled(Api, T) ||
+      llvm::any_of(ArrayRef(T.Steps).take_front(Faulted.NumSteps),
+                   [&](const Step &Call) {
+                     return Menu.IsHelper[Call.Callee] &&
+                            (Is == FaultKind::NullAccess || Faulted.Overrun);
+                   }))
+    return false;
   return llvm::none_of(slotsOf(Api, T), [&](const Slot &S) {
     const Value &V = *S.V;
     if (S.Element == NoIndex)
@@ -216,8 +236,9 @@ void Examiner::addObservers(Examined &Passing) {
   Value Object{Kind::Result, LastIndex};
   TypeIndex Of = Api[Callee.Result].isIndirect() ? Api[Callee.Result].Element
                                                  : Callee.Result;
-  for (auto [P, V] : llvm::reverse(llvm::to_vector(
-           llvm::zip_equal(Callee.Parameters, Plain.Steps.back().Arguments)))) {
+  for (auto [P, V] :
+       llvm::zip_equal(llvm::reverse(Callee.Parameters),
+                       llvm::reverse(Plain.Steps.back().Arguments))) {
     const Type &Taken = Api[P.Type];
     if (V.Is == Kind::Result && Taken.isIndirect() && !Taken.IsElementConst &&
         !Taken.IsMoved) {

@@ -18,7 +18,7 @@ struct Examined {
   RunStatus Status = RunStatus::Passed;
   Fault Stop;
   /// It has faulted, and not merely because an input was smaller than the code
-  /// was told or could expect.
+  /// was told, or of a shape that the code could not expect.
   bool IsFinding = false;
   /// For a difference, that of the reference version.
   Outcome Observed;
