@@ -17,6 +17,8 @@ lit_config: Any = globals()["lit_config"]
 checkout = Path(__file__).resolve().parent.parent
 build = Path(lit_config.params.get("build", checkout / "build")).resolve()
 llvm_bin = Path((build / "test/llvm-bin.txt").read_text().strip())
+# For runs of `gbt generate` that end by themselves, even on a slow machine.
+seconds = lit_config.params.get("seconds", "300")
 
 config.name = "gbt"
 config.suffixes = [".c", ".cpp", ".py", ".test"]
@@ -46,6 +48,8 @@ SUBSTITUTIONS: dict[str, list[str | Path]] = {
     "gxx": ["g++"],
     "python": [sys.executable],
     "measure": [sys.executable, "-m", "harness.measure"],
+    "generate": [build / "bin/gbt", "generate", "-j", "1", "--time", seconds],
+    "all-covered": [checkout / "test/Inputs/all-covered"],
     "suite": [sys.executable, "-m", "harness.suite"],
     "stand-in": [build / "unittests/Coverage/stand-in"],
     "exits": [checkout / "test/Inputs/exits"],

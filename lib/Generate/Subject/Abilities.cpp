@@ -72,8 +72,11 @@ static bool partsCanBeCopied(const Declarations &Unit, QualType T,
   if (!Copy->isDefaulted())
     return true;
   auto Can = [&](QualType Part) { return partsCanBeCopied(Unit, Part, Seen); };
-  return llvm::all_of(Class->bases(),
-                      [&](const auto &Base) { return Can(Base.getType()); }) &&
+  // The base of a pair lets only pairs copy it.
+  return (standardName(T) == "pair" ||
+          llvm::all_of(
+              Class->bases(),
+              [&](const auto &Base) { return Can(Base.getType()); })) &&
          llvm::all_of(Class->fields(),
                       [&](const auto *Field) { return Can(Field->getType()); });
 }

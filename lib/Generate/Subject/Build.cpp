@@ -163,6 +163,11 @@ static void addRegisters(Draft &D, const llvm::Module &Code) {
 static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
                     Subject &S) {
   S.Code = std::move(Compiled.Code.Module);
+  // The user may well name the object of the very file under test.
+  S.Libraries = Job.Libraries.Paths;
+  for (const llvm::GlobalObject &Own : S.Code->global_objects())
+    if (Own.isStrongDefinitionForLinker() && !Own.hasLocalLinkage())
+      std::erase(S.Libraries, Job.Libraries.Objects.lookup(Own.getName()));
   S.Forbidden = forbidCalls(*S.Code, Job.Options.Allowed, Job.Libraries);
   if (Error E = finishModule(*S.Code))
     return E;
@@ -193,7 +198,6 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
   for (const Route &R : S.Routes)
     Job.Met.Answered.insert(R.Text);
 
-  S.Libraries = Job.Libraries.Paths;
   S.OrderDependent = findOrderDependent(D.Unit);
   S.Uncallable = D.Uncallable;
   return Error::success();

@@ -33,13 +33,34 @@ static const CXXMethodDecl *publicFace(const CXXMethodDecl &Method) {
   return nullptr;
 }
 
+/// Whether arguments that just convert to the parameters of \p F could select
+/// \p Other. An object never prefers a scalar parameter, nor the reverse.
+static bool isRival(const FunctionDecl &F, const NamedDecl &Named) {
+  const auto *Other = dyn_cast<FunctionDecl>(Named.getUnderlyingDecl());
+  if (!Other || Other->isVariadic())
+    return true;
+  if (declaresSameEntity(Other, &F) ||
+      F.getNumParams() > Other->getNumParams() ||
+      F.getNumParams() < Other->getMinRequiredArguments())
+    return false;
+  bool Differs = false;
+  for (auto [Own, Rival] : llvm::zip(F.parameters(), Other->parameters())) {
+    const QualType A = Own->getType(), B = Rival->getType();
+    if (A.getNonReferenceType()->isRecordType() !=
+        B.getNonReferenceType()->isRecordType())
+      Differs = true;
+    else if (!F.getASTContext().hasSameUnqualifiedType(A, B))
+      return true;
+  }
+  return !Differs;
+}
+
 static bool isOverloaded(const FunctionDecl &F) {
   return F.getASTContext().getLangOpts().CPlusPlus &&
-         (F.getPrimaryTemplate() || isa<CXXConstructorDecl>(F) ||
-          !F.getDeclContext()
-               ->getRedeclContext()
-               ->lookup(F.getDeclName())
-               .isSingleResult());
+         (F.getPrimaryTemplate() || F.getFriendObjectKind() ||
+          llvm::any_of(
+              F.getDeclContext()->getRedeclContext()->lookup(F.getDeclName()),
+              [&](const NamedDecl *Other) { return isRival(F, *Other); }));
 }
 
 static bool fallsOffEnd(const FunctionDecl &F) {

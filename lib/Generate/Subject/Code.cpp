@@ -109,7 +109,8 @@ static bool isForbidden(const llvm::Function &F,
   if (Demangled == Symbol) {
     Symbol.consume_back("64");
     return !Symbol.starts_with("_") && !isHarmless(Symbol) &&
-           !isIntercepted(Symbol) && !matchesAny(Allowed, Symbol);
+           (!isIntercepted(Symbol) || Symbol == "fopen") &&
+           !matchesAny(Allowed, Symbol);
   }
   const StringRef Name = Demangled;
   return touchesSystem(Name) || !(Name.split('(').first.contains("std::") ||

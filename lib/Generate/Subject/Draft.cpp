@@ -14,7 +14,9 @@ Draft::Draft(const Declarations &Unit, const Request &Asked)
   for (const auto &[Name, Facts] : Unit.Seen.Macros)
     Taken.insert(Name);
   for (const clang::NamedDecl *D : Unit.AtFileScope)
-    if (!D->isInStdNamespace())
+    if (!Unit.IsCXX && isa<clang::TagDecl>(D))
+      Taken.insert("struct " + D->getName().str());
+    else if (!D->isInStdNamespace())
       Taken.insert(D->getName());
 }
 

@@ -27,6 +27,36 @@ static unsigned standardOf(const LangOptions &Language) {
       ->second;
 }
 
+/// Tests call everything, and do not need every result.
+static void excuseWarnings(const Declarations &Unit, Harness &H) {
+  bool IsDeprecated = false, InsistsOnUse = false;
+  auto Note = [&](const Decl *D) {
+    IsDeprecated |= D->getMostRecentDecl()->hasAttr<DeprecatedAttr>();
+    InsistsOnUse |= D->getMostRecentDecl()->hasAttr<WarnUnusedResultAttr>();
+  };
+  llvm::for_each(Unit.Variables, Note);
+  llvm::for_each(Unit.Classes, Note);
+  for (const FunctionDecl *F : Unit.Functions) {
+    Note(F);
+    F = F->getMostRecentDecl();
+    InsistsOnUse |= F->hasAttr<PureAttr>() || F->hasAttr<ConstAttr>();
+  }
+  for (const NamedDecl *D : Unit.AtFileScope) {
+    if (!Unit.isUsers(*D))
+      continue;
+    Note(D);
+    if (const auto *Record = dyn_cast<RecordDecl>(D))
+      llvm::for_each(Record->fields(), Note);
+  }
+  for (auto [IsNeeded, Warning] :
+       {std::pair(IsDeprecated, "deprecated-declarations"),
+        std::pair(InsistsOnUse, "unused-result"),
+        std::pair(InsistsOnUse, "unused-value")})
+    if (IsNeeded)
+      H.Definitions.push_back(
+          llvm::formatv("#pragma GCC diagnostic ignored \"-W{0}\"", Warning));
+}
+
 static void describeUnit(Draft &D) {
   const Declarations &Unit = D.Unit;
   Harness &H = D.Includes;
@@ -35,6 +65,7 @@ static void describeUnit(Draft &D) {
   H.Headers = Unit.Seen.Headers;
   H.HarnessHeader = Unit.Seen.HarnessHeader;
   H.IsLinked = D.Asked.Options.Links;
+  excuseWarnings(Unit, H);
   H.IsCXX = Unit.IsCXX;
   H.Standard = standardOf(Unit.AST.getLangOpts());
   H.HasExceptions = Unit.AST.getLangOpts().CXXExceptions && Unit.IsCXX;

@@ -143,11 +143,11 @@ void addSearchPaths(HostCommand &Command, const HostCommand &Other) {
 }
 
 static Error addSymbols(const llvm::object::Binary &File,
-                        llvm::StringSet<> &Symbols) {
+                        LinkedLibraries &Found) {
   using namespace llvm::object;
   if (const auto *Members = llvm::dyn_cast<Archive>(&File)) {
     for (const Archive::Symbol &Symbol : Members->symbols())
-      Symbols.insert(Symbol.getName());
+      Found.Symbols.insert(Symbol.getName());
     return Error::success();
   }
   const auto *Object = llvm::dyn_cast<ELFObjectFileBase>(&File);
@@ -162,20 +162,24 @@ static Error addSymbols(const llvm::object::Binary &File,
       return E;
     if (Error E = Symbol.getName().moveInto(Name))
       return E;
-    if ((Flags & SymbolRef::SF_Global) && !(Flags & SymbolRef::SF_Undefined))
-      Symbols.insert(Name);
+    if (!(Flags & SymbolRef::SF_Global) || (Flags & SymbolRef::SF_Undefined))
+      continue;
+    Found.Symbols.insert(Name);
+    if (Object->isRelocatableObject() &&
+        !(Flags & (SymbolRef::SF_Weak | SymbolRef::SF_Common)))
+      Found.Objects[Name] = File.getFileName();
   }
   return Error::success();
 }
 
 static Error addLibrary(const std::string &Path, LinkedLibraries &Found) {
-  auto File = llvm::object::createBinary(Path);
+  llvm::SmallString<128> Absolute(Path);
+  fs::make_absolute(Absolute);
+  auto File = llvm::object::createBinary(Absolute);
   if (!File)
     return File.takeError();
-  if (Error E = addSymbols(*File->getBinary(), Found.Symbols))
+  if (Error E = addSymbols(*File->getBinary(), Found))
     return E;
-  SmallVector<char, 128> Absolute(Path.begin(), Path.end());
-  fs::make_absolute(Absolute);
   Found.Paths.emplace_back(Absolute.begin(), Absolute.end());
   return Error::success();
 }

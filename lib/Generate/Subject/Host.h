@@ -34,6 +34,8 @@ struct LinkedLibraries {
   std::vector<std::string> Paths;
   /// All that they define.
   llvm::StringSet<> Symbols;
+  /// By symbol, the object file that defines it, unless only weakly.
+  llvm::StringMap<std::string> Objects;
 };
 
 /// Those that \p Compile names, other than the parts of the C library.

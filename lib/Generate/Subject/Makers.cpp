@@ -120,7 +120,7 @@ static void addMock(Draft &D, TypeIndex Base) {
   if (D.isRejected(Key))
     return;
   const std::string Name = D.freshName("Stub" + asIdentifier(Class.getName()));
-  Stub Mock{Stub::Kind::Undefined, Name, Name};
+  Stub Mock{Stub::Kind::Callback, Name, Name};
   std::string Members;
 
   const CXXConstructorDecl *Simplest = nullptr;

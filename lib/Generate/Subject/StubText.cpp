@@ -250,7 +250,7 @@ void StubWriter::countBuffer() {
     return;
   const std::string Drawn = localName("result"), Length = use(*Buffer);
   Count = localName("count");
-  Definitions.push_back(draw(Result, "results", Drawn));
+  Definitions.push_back(draw(Result, "queue", Drawn));
   Definitions.push_back(declare(Result, Count) + " = " +
                         valueOr0(Result, Drawn) + ";");
   const QualType Wide = Parameters[*Buffer].Type->isSignedIntegerType()
@@ -280,7 +280,7 @@ void StubWriter::fillBuffer(size_t Position, QualType Element) {
   Statements.push_back(
       formatv("for ({0} = 0; {0} < {1}; ++{0}) {{\n    {2}\n    {3}[{0}] = "
               "{4}{5};\n  }",
-              Index, Length, draw(Element, Name + "_values", Next), Buffer,
+              Index, Length, draw(Element, Name + "_queue", Next), Buffer,
               IsText ? formatv("{0} + 1 < {1} && ", Index, Length).str() : "",
               valueOr0(Element, Next)));
 }
@@ -307,7 +307,7 @@ void StubWriter::writeOutput(size_t Position) {
     return;
 
   const std::string Name = use(Position), Drawn = localName(Name + "_value");
-  Definitions.push_back(draw(Target, Name + "_values", Drawn));
+  Definitions.push_back(draw(Target, Name + "_queue", Drawn));
   const bool MayBeNull = T->isPointerType() &&
                          !(Form.Is == Stub::Kind::Undefined && F &&
                            (F->hasAttr<NonNullAttr>() ||
@@ -335,7 +335,7 @@ void StubWriter::returnMemory() {
       draw(AST.getPointerType(AST.getConstantArrayType(
                AST.UnsignedLongTy, llvm::APInt(64, WordsOfMemory), nullptr,
                ArraySizeModifier::Normal, 0)),
-           "results", Drawn));
+           "queue", Drawn));
   SmallVector<std::string> Factors;
   for (size_t Position : Sizes)
     Factors.push_back(convert(AST.DoubleTy, use(Position)));
@@ -372,7 +372,7 @@ void StubWriter::returnReference() {
   const std::string Kept = localName("kept"), Drawn = localName("result");
   Definitions.push_back("static " + declare(Target, Kept) + ";");
   if (canQueue(Target)) {
-    Definitions.push_back(draw(Target, "results", Drawn));
+    Definitions.push_back(draw(Target, "queue", Drawn));
     Statements.push_back(Kept + " = " + valueOr0(Target, Drawn) + ";");
   }
   Statements.push_back("return " + Kept + ";");
@@ -397,7 +397,7 @@ void StubWriter::returnResult() {
   }
 
   const std::string Drawn = localName("result");
-  Definitions.push_back(draw(Result, "results", Drawn));
+  Definitions.push_back(draw(Result, "queue", Drawn));
   if (Form.Is == Stub::Kind::Nondet)
     Statements.push_back("if (!" + Drawn + ")\n    stub_ran_out();");
   std::string Value = valueOr0(Result, Drawn);

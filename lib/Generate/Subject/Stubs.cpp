@@ -138,7 +138,7 @@ static void addOpenedFiles(Draft &D, const FunctionDecl &Open) {
   const QualType Stream = Open.getReturnType();
   if (!Stream->isPointerType())
     return;
-  D.Includes.OpenedFiles = D.addQueue("opened_files", addType(D, Stream));
+  D.Includes.OpenedFiles = D.addQueue("fopen_queue", addType(D, Stream));
   D.Pieces.push_back(
       {Piece::Kind::Stub, "fopen",
        withLinkage(D, Open,
@@ -158,6 +158,8 @@ static void addSystemStub(Draft &D, const FunctionDecl &First) {
               DefinedAs);
   if (!New)
     return;
+  if (D.Unit.macro(Name))
+    New->Declaration.insert(0, "#undef " + Name + "\n");
   // The source may call it std::time.
   if (D.Unit.IsCXX)
     New->Declaration += "\nnamespace std { using ::" + DefinedAs + "; }";
@@ -180,7 +182,7 @@ static void addForCall(Draft &D, const FunctionDecl &F) {
   const StringRef Name = identifierOf(F);
   const bool IsAllowed = matchesAny(D.Asked.Options.Allowed, Name);
   if (isSystemCall(D, F) && isIntercepted(Name)) {
-    if (Name == "fopen" && IsAllowed)
+    if (Name == "fopen" && (IsAllowed || D.Includes.IsLinked))
       return;
     D.Includes.Intercepted.push_back(Name.str());
     if (Name == "fopen")
@@ -192,7 +194,9 @@ static void addForCall(Draft &D, const FunctionDecl &F) {
     if (Builtin ? D.Unit.AST.BuiltinInfo.isPredefinedLibFunction(Builtin)
                 : !F.isImplicit() || !D.Unit.IsCXX)
       addUndefined(D, F);
-  } else if (isSystemCall(D, F) && !isHarmless(Name) && !IsAllowed) {
+  } else if (isSystemCall(D, F) && !isHarmless(Name) && !IsAllowed &&
+             !D.Includes.IsLinked) {
+    // No macro reaches into an object, so there such a call is forbidden.
     addSystemStub(D, F);
   }
 }

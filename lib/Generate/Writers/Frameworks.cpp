@@ -31,6 +31,7 @@ constexpr CheckSpelling PlainChecks[] = {
     {Check::Bytes, "CHECK_BYTES($a, $e, $n);"},
     {Check::Throws, "CHECK_THROWS($a, $e);"},
     {Check::ThrowsAny, "CHECK_THROWS_ANY($a);"},
+    {Check::Ends, "CHECK_ENDING($a, $e);"},
     {Check::NeedTrue, "REQUIRE($a);"},
     {Check::NeedNotNull, "REQUIRE($A != NULL);"},
     {Check::NeedSize, "REQUIRE($A == $e);"},
@@ -56,6 +57,7 @@ constexpr CheckSpelling GoogleTestChecks[] = {
     {Check::Bytes, "EXPECT_EQ(memcmp($a, $e, $n), 0);"},
     {Check::Throws, "EXPECT_THROW($a, $e);"},
     {Check::ThrowsAny, "EXPECT_ANY_THROW($a);"},
+    {Check::Ends, "CHECK_ENDING($a, $e);"},
     {Check::NeedTrue, "ASSERT_TRUE($a);"},
     {Check::NeedNotNull, "ASSERT_NE($a, NULL);"},
     {Check::NeedSize, "ASSERT_EQ($a, $u);"},
@@ -81,6 +83,7 @@ constexpr CheckSpelling UnityChecks[] = {
     {Check::Bytes, "TEST_ASSERT_EQUAL_MEMORY($e, $a, $n);"},
     {Check::Throws, "CHECK_THROWS($a, $e);"},
     {Check::ThrowsAny, "CHECK_THROWS_ANY($a);"},
+    {Check::Ends, "CHECK_ENDING($a, $e);"},
     {Check::NeedTrue, "TEST_ASSERT_TRUE($a);"},
     {Check::NeedNotNull, "TEST_ASSERT_NOT_NULL($a);"},
     {Check::NeedSize, "TEST_ASSERT_EQUAL_UINT($e, $a);"},
@@ -97,29 +100,49 @@ static std::string compiler(const WriteRequest &Request) {
 
 static Line code(const Twine &Text) { return {Line::Kind::Code, Text.str()}; }
 
-/// Each test as a function, then a table of them whose name goes to \p Table.
-static std::string tabledTests(TestFile &File, const WriteRequest &Request,
-                               std::string &Table) {
-  std::string Text, Rows;
-  for (const WrittenTest &T : Request.Tests) {
-    const std::string Name = File.Tools.reserve("test_" + T.Name);
-    Text += File.test(T, File.head(Name));
-    Rows += layOut("{\"" + T.Name + "\", " + Name + "},", 4);
-  }
-  Table = File.Tools.reserve("all_tests");
-  return Text + "static const struct " + File.Tools.use("named_test") + " " +
-         Table + "[] = {\n" + Rows +
-         File.Tools.useAll("    {NULL, NULL}};\n\n");
+/// What follows the file's name in the command that builds it.
+static std::string linking(const WriteRequest &Request) {
+  const Harness &Includes = Request.Includes;
+  return std::string(Includes.IsLinked ? " OBJECTS" : "") +
+         (!Includes.IsCXX &&
+                  llvm::is_contained(Includes.SystemHeaders, "<math.h>")
+              ? " -lm"
+              : "") +
+         " -o " + Request.Stem;
 }
 
-/// A function that runs the test that it is given in isolation.
-static std::string isolatedRun(TestFile &File, StringRef Name) {
-  const std::string Test = File.Tools.reserve("one_test");
-  std::vector<Line> Lines = File.Around.SetUp;
-  Lines.push_back(code(File.guardedCall(Test)));
-  llvm::append_range(Lines, File.Around.TearDown);
-  return File.function(
-      "static void " + Name.str() + "(void (*" + Test + ")(void))", Lines);
+namespace {
+
+/// Each test as a function, and a table of them.
+struct TabledTests {
+  TabledTests(TestFile &File, const WriteRequest &Request);
+
+  std::string Functions, Name, Table;
+};
+
+} // namespace
+
+TabledTests::TabledTests(TestFile &File, const WriteRequest &Request) {
+  for (const WrittenTest &T : Request.Tests) {
+    const std::string Function = File.Tools.reserve("test_" + T.Name);
+    Functions += File.test(T, File.head(Function));
+    Table += layOut("{\"" + T.Name + "\", " + Function + "},", 4);
+  }
+  Name = File.Tools.reserve("all_tests");
+  Table = File.Tools.useAll("static const struct named_test ") + Name +
+          "[] = {\n" + Table + File.Tools.useAll("    {NULL, NULL}};\n\n");
+}
+
+/// \p Code with the helpers that it names, and with its other names changed as
+/// \p Renamed says, or as the source's macros demand.
+static std::string adapted(Toolbox &Tools, StringRef Code,
+                           std::map<StringRef, std::string> Renamed) {
+  for (StringRef Name : {"argc", "argv", "i", "name", "run", "status", "test"})
+    Renamed.emplace(Name, Tools.untaken(Name));
+  return replaceNames(Code, [&](StringRef Name) {
+    auto Found = Renamed.find(Name);
+    return Found == Renamed.end() ? Tools.useAll(Name) : Found->second;
+  });
 }
 
 /// The head of the file's own main function.
@@ -132,21 +155,32 @@ static std::string mainHead(const TestFile &File, StringRef Parameters) {
 
 std::vector<WrittenFile> writePlain(const WriteRequest &Request) {
   TestFile File(Request, PlainChecks, "test_has_failed");
-  std::string Table;
-  std::string Text = tabledTests(File, Request, Table);
-  const std::string Run = File.Tools.reserve("run_isolated");
-  const std::string Count = File.Tools.reserve("argc"),
-                    Words = File.Tools.reserve("argv");
-  Text += isolatedRun(File, Run);
-  Text += mainHead(File, "int " + Count + ", char **" + Words) +
-          " {\n  return " +
-          callOf(File.Tools.use("run_tests"), {Table, Run, Count, Words}) +
-          ";\n}\n";
+  const TabledTests Tests(File, Request);
+  const std::string Run = File.Tools.reserve("run_test");
+  auto Adapted = [&](StringRef Code) {
+    return adapted(File.Tools, Code, {{"TABLE", Tests.Name}, {"RUN", Run}});
+  };
+  std::vector<Line> Lines = File.isolatedCall(Adapted("test->run"));
+  Lines.push_back(code(Adapted("return report_test(test->name);")));
+  const std::string Runner =
+      Tests.Table +
+      File.function(Adapted("static int RUN(const struct named_test *test)"),
+                    Lines) +
+      "/* Runs the tests that the arguments name, or all. */\n" +
+      mainHead(File, Adapted("int argc, char **argv")) + Adapted(R"( {
+  int status = 0, i;
+  for (i = 1; i < argc; i++)
+    status |= RUN(find_test(TABLE, argv[i]));
+  for (i = 0; argc < 2 && TABLE[i].name; i++)
+    status |= RUN(&TABLE[i]);
+  return status;
+}
+)");
   const std::string Command =
       compiler(Request) +
       (Request.AreFindings ? "-g -fsanitize=address,undefined " : "") +
-      fileName(Request) + " -o " + Request.Stem;
-  return {{fileName(Request), File.finish(Command, Text)}};
+      fileName(Request) + linking(Request);
+  return {{fileName(Request), File.finish(Command, Tests.Functions, Runner)}};
 }
 
 /// `TEST(Group, Rest)`, which GoogleTest shows as `Group.Rest`.
@@ -163,32 +197,31 @@ static std::vector<WrittenFile>
 writeGoogleTestOfC(const WriteRequest &Request) {
   TestFile File(Request, PlainChecks, "test_has_failed", {"bridged"});
   Toolbox &Tools = File.Tools;
-  std::string Table, Entry = "run_" + Request.Stem;
+  std::string Entry = "run_" + Request.Stem;
   std::replace_if(
       Entry.begin(), Entry.end(), [](char C) { return !llvm::isAlnum(C); },
       '_');
   Entry = Tools.reserve(Entry);
-  std::string Text = tabledTests(File, Request, Table);
-  const std::string Run = Tools.reserve("run_isolated"),
-                    Name = Tools.reserve("test_name"),
+  const TabledTests Tests(File, Request);
+  const std::string Name = Tools.reserve("test_name"),
                     Handler = Tools.reserve("on_failure");
-  Text += isolatedRun(File, Run);
   const std::string Head =
       callOf("void " + Entry,
              {"const char *" + Name,
               "void (*" + Handler + ")(const char *, int, const char *)"});
-  Text += layOut(Head + ";", 0) + "\n" +
-          File.function(
-              Head,
-              {code(Tools.use("failure_handler") + " = " + Handler + ";"),
-               code(Tools.use("test_has_failed") + " = 0;"),
-               code(callOf(Run, callOf(Tools.use("find_test"), {Table, Name})) +
-                    ";")});
+  std::vector<Line> Lines = {
+      code(Tools.use("failure_handler") + " = " + Handler + ";"),
+      code(Tools.use("test_has_failed") + " = 0;")};
+  llvm::append_range(Lines, File.isolatedCall(adapted(
+                                Tools, "find_test(TABLE, NAME)->run",
+                                {{"TABLE", Tests.Name}, {"NAME", Name}})));
+  const std::string Runner =
+      Tests.Table + layOut(Head + ";", 0) + "\n" + File.function(Head, Lines);
 
   const std::string Cases = Request.Stem + "_cases";
   const std::string Command = compiler(Request) + "-c " + Cases + ".c && c++ " +
                               Request.Stem + ".cpp " + Cases +
-                              ".o -lgtest_main -lgtest -o " + Request.Stem;
+                              ".o -lgtest_main -lgtest" + linking(Request);
   std::string Main =
       commentOf({"Runs the tests of " + Cases +
                      ".c with GoogleTest. Both files were generated by gbt. "
@@ -206,7 +239,7 @@ writeGoogleTestOfC(const WriteRequest &Request) {
         layOut(callOf(Entry, {"\"" + T.Name + "\"", "add_failure"}) + ";", 2) +
         "}\n";
   return {{Request.Stem + ".cpp", Main},
-          {Cases + ".c", File.finish(Command, Text)}};
+          {Cases + ".c", File.finish(Command, Tests.Functions, Runner)}};
 }
 
 std::vector<WrittenFile> writeGoogleTest(const WriteRequest &Request) {
@@ -215,23 +248,31 @@ std::vector<WrittenFile> writeGoogleTest(const WriteRequest &Request) {
   TestFile File(Request, GoogleTestChecks, "::testing::Test::HasFailure()",
                 {"gtest"});
   const Surroundings &Around = File.Around;
-  std::string Text, Guard;
+  std::string Tests, Runner;
+  for (const WrittenTest &T : Request.Tests)
+    Tests += File.test(T, googleTestHead(File.Tools, T));
   // A fixture would need the name of its group, which a function has.
   if (!Around.SetUp.empty() || !Around.TearDown.empty()) {
     const std::string Class = File.Tools.reserve("Isolation");
-    Guard = Class + " " + File.Tools.reserve("isolation") + ";";
-    Text =
-        "namespace {\n/* Keeps a test from disturbing the next. */\nstruct " +
-        Class + " {\n  " + Class + "();\n  ~" + Class + "();\n};\n}\n\n" +
-        File.function(Class + "::" + Class + "()", Around.SetUp) +
-        File.function(Class + "::~" + Class + "()", Around.TearDown);
+    Runner = "namespace {\n/* Keeps a test from disturbing the next. */\n"
+             "struct " +
+             Class + " : testing::EmptyTestEventListener {\n";
+    for (auto [Event, Lines] : {std::pair("Start", &Around.SetUp),
+                                std::pair("End", &Around.TearDown)})
+      if (!Lines->empty())
+        Runner += File.function(std::string("void OnTest") + Event +
+                                    "(const testing::TestInfo &) override",
+                                *Lines, {}, /*Margin=*/2);
+    Runner.pop_back();
+    Runner += "};\n\nconst bool " + File.Tools.reserve("is_isolated") +
+              " = (testing::UnitTest::GetInstance()->listeners()\n"
+              "                              .Append(new " +
+              Class + "), true);\n} // namespace\n";
   }
-  for (const WrittenTest &T : Request.Tests)
-    Text += File.test(T, googleTestHead(File.Tools, T), Guard);
   return {{fileName(Request),
            File.finish(compiler(Request) + fileName(Request) +
-                           " -lgtest_main -lgtest -o " + Request.Stem,
-                       Text, "#include <gtest/gtest.h>\n",
+                           " -lgtest_main -lgtest" + linking(Request),
+                       Tests, Runner, "#include <gtest/gtest.h>\n",
                        {"TEST", "FAIL", "SUCCEED", "ADD_FAILURE"})}};
 }
 
@@ -240,23 +281,23 @@ std::vector<WrittenFile> writeUnity(const WriteRequest &Request) {
                 {"unity"});
   // Not every release of Unity declares these.
   const std::string Linkage = Request.Includes.IsCXX ? "extern \"C\" " : "";
-  std::string Text = Linkage + "void setUp(void);\n" + Linkage +
-                     "void tearDown(void);\n\n" +
-                     File.function("void setUp(void)", File.Around.SetUp) +
-                     File.function("void tearDown(void)", File.Around.TearDown);
-  std::string Runs;
+  std::string Runner =
+      Linkage + "void setUp(void);\n" + Linkage + "void tearDown(void);\n\n" +
+      File.function("void setUp(void)", File.Around.SetUp) +
+      File.function("void tearDown(void)", File.Around.TearDown);
+  std::string Tests, Runs;
   for (const WrittenTest &T : Request.Tests) {
     const std::string Name = File.Tools.reserve("test_" + T.Name);
-    Text += File.test(T, File.head(Name));
+    Tests += File.test(T, File.head(Name));
     Runs += layOut(callOf("RUN_TEST", Name) + ";", 2);
   }
-  Text += mainHead(File, "void") + " {\n  UNITY_BEGIN();\n" + Runs +
-          "  return UNITY_END();\n}\n";
+  Runner += mainHead(File, "void") + " {\n  UNITY_BEGIN();\n" + Runs +
+            "  return UNITY_END();\n}\n";
   return {
       {fileName(Request),
        File.finish(compiler(Request) + "-I UNITY " + fileName(Request) +
-                       " UNITY/unity.c -o " + Request.Stem,
-                   Text,
+                       " UNITY/unity.c" + linking(Request),
+                   Tests, Runner,
                    File.Tools.shielded("#include \"unity.h\"\n",
                                        {"<limits.h>", "<math.h>", "<setjmp.h>",
                                         "<stdint.h>", "<stdio.h>"}),

@@ -137,7 +137,6 @@ std::string Narrator::discarded(const Callable &Callee, StringRef Call) {
   const Type &Result = Api[Callee.Result];
   if (Result.Is == Type::Kind::Void)
     return Call.str();
-  Out.DropsResult = true;
   // A statement such as `T(x);` would be a declaration.
   return Callee.Is == Callable::Kind::Constructor ||
                  StringRef(Callee.Spelling).contains("operator")
@@ -204,8 +203,20 @@ void Narrator::lastStep(size_t Index) {
   const Callable &Callee = Api.Callables[Calls.Steps[Index].Callee];
   const std::string Call =
       discarded(Callee, callText(Api, Callee, arguments(Calls.Steps[Index])));
-  if (Expected.Ended != Ending::Threw)
+  if (Expected.Ended == Ending::Faulted)
     return statement(Call);
+  if (Expected.Ended != Ending::Threw) {
+    const bool Exits = Expected.Ended == Ending::Exited;
+    Out.Statements.push_back(
+        {Line::Kind::Ends, Call,
+         Tools.use(Exits                               ? "EXITS"
+                   : Expected.Ended == Ending::Aborted ? "ABORTS"
+                                                       : "USES_UP_INPUTS")});
+    if (Exits)
+      Out.Statements.push_back({Line::Kind::Signed, Tools.use("exit_status"),
+                                llvm::itostr(Expected.Status)});
+    return;
+  }
   std::string Thrown = Expected.Exception;
   if (asArgument(Thrown) != Thrown) {
     const std::string Alias = Named.freshName("thrown");
@@ -258,13 +269,9 @@ Script Narrator::run() {
   Named.closeStreams();
   excuseUnused(Out, Tools, Results);
 
-  Out.Ending = Expected.Ended == Ending::Exited    ? "EXITS"
-               : Expected.Ended == Ending::Aborted ? "ABORTS"
-               : Expected.Ended == Ending::RanOut  ? "USES_UP_INPUTS"
-                                                   : "";
   if (Returns && llvm::none_of(Out.Statements, std::mem_fn(&Line::isCheck)))
     Out.Statements.push_back(
-        {Line::Kind::Comment, "Nothing can be observed: it only must return."});
+        {Line::Kind::Comment, "This has no effect that a test can see."});
   return std::move(Out);
 }
 

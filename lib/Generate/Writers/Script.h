@@ -44,6 +44,8 @@ struct Line {
     /// Expected is a type.
     Throws,
     ThrowsAny,
+    /// Expected names how the call ends, other than by returning.
+    Ends,
     /// What follows relies on these, so a failure ends the test.
     NeedTrue,
     NeedNotNull,
@@ -61,10 +63,6 @@ struct Script {
   /// them.
   std::vector<Line> Declarations;
   std::vector<Line> Statements;
-  /// If the statements do not return: the helper that names how they end.
-  StringRef Ending;
-  /// Whether the result of some call is not used.
-  bool DropsResult = false;
 };
 
 Script scriptOf(Toolbox &Tools, const Interface &Api, const Test &Calls,

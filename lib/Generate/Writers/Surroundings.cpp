@@ -89,6 +89,16 @@ static bool isNamed(const WriteRequest &Request, StringRef Name) {
   return false;
 }
 
+static std::vector<std::string> parametersOf(const Interface &Api,
+                                             const Callable &Function) {
+  std::vector<std::string> Types;
+  for (const Member &Parameter : Function.Parameters)
+    Types.push_back(declarator(Api[Parameter.Type]));
+  if (Types.empty())
+    Types.emplace_back("void");
+  return Types;
+}
+
 Surroundings::Surroundings(Toolbox &Tools, const WriteRequest &Request)
     : Tools(Tools), Request(Request), Includes(Request.Includes),
       Api(Request.Api) {
@@ -126,8 +136,8 @@ void Surroundings::chooseInterceptions() {
     TearDown.push_back(statement(Tools.use("failing_allocation") + " = 0"));
   if (Tools.isUsed("frees_leftovers"))
     TearDown.push_back(statement(Tools.use("free_leftovers") + "()"));
-  if (Tools.isUsed("opened_files"))
-    SetUp.push_back(statement(Tools.use("opened_files") + " = &" +
+  if (Tools.isUsed("files_to_open"))
+    SetUp.push_back(statement(Tools.use("files_to_open") + " = &" +
                               Api.Globals[Includes.OpenedFiles].Name));
 }
 
@@ -142,15 +152,13 @@ void Surroundings::renameMain() {
   Main->Spelling = MainName;
   if (!Tools.IsCXX || !Main->FallsOffEnd)
     return;
-  std::vector<std::string> Parameters;
-  for (const Member &Parameter : Main->Parameters)
-    Parameters.push_back(declarator(Api[Parameter.Type]));
+  const std::vector<std::string> Parameters = parametersOf(Api, *Main);
   const std::string Label = " __asm__(\"" + MainName + "\");\n";
   MainDeclarations =
       "/* Only a function named main may end without a return, so it is just "
       "the\n * linker that gets to see another name. */\n" +
       callOf("int main", Parameters) + Label;
-  Stubs = callOf("extern \"C\" int " + MainName, Parameters) + ";\n\n";
+  Ahead = callOf("extern \"C\" int " + MainName, Parameters) + ";\n\n";
   OwnMain = Tools.reserve("tests_main");
 }
 
@@ -185,37 +193,48 @@ void Surroundings::rename() {
 
 void Surroundings::defineStubs() {
   std::set<GlobalIndex> Queues;
-  if (Tools.isUsed("opened_files"))
+  if (Tools.isUsed("files_to_open"))
     Queues.insert(Includes.OpenedFiles);
   for (const WrittenTest &T : Request.Tests)
     for (const auto &[Index, V] : T.Calls.Globals)
       if (Api.Globals[Index].Is == Global::Kind::Queue)
         Queues.insert(Index);
-  std::string Functions;
+  std::string Callbacks;
   for (const Stub &Each : Api.Stubs) {
-    if ((Each.Is == Stub::Kind::Callback &&
-         !isNamed(Request, Each.DefinedAs)) ||
-        (Each.Is == Stub::Kind::System && Includes.IsLinked))
+    const bool IsCallback = Each.Is == Stub::Kind::Callback;
+    if (IsCallback && !isNamed(Request, Each.DefinedAs))
       continue;
     Queues.insert(Each.Queues.begin(), Each.Queues.end());
     replaceNames(Each.Definition, [&](StringRef Name) {
       return Name == "stub_next" || Name == "stub_ran_out" ? Tools.use(Name)
                                                            : "";
     });
-    Functions += StringRef(Each.Definition).trim().str() + "\n\n";
+    (IsCallback ? Callbacks : Behind) += Each.Definition + "\n\n";
   }
-  std::string Variables;
+  auto IsSet = [&](GlobalIndex Queue) {
+    return llvm::any_of(Request.Tests, [&](const WrittenTest &T) {
+      return T.Calls.Globals.contains(Queue);
+    });
+  };
+  std::string Variables, Unset;
   for (GlobalIndex Index : Queues) {
     const std::string &Name = Api.Globals[Index].Name;
-    Variables +=
+    const std::string Definition =
         "static struct " + Tools.use("stub_queue") + " " + Name + ";\n";
+    if (IsSet(Index) || StringRef(Callbacks).contains(Name))
+      Variables += Definition;
+    else
+      Unset += Definition;
+    if (!IsSet(Index))
+      continue;
     TearDown.push_back(statement(
         callOf(Tools.use("stub_gives"), {"&" + Name, Tools.null(), "0"})));
   }
   for (const Global &G : Api.Globals)
     if (G.IsUndefined)
       Variables += G.Definition + "\n";
-  Stubs += Variables + (Variables.empty() ? "" : "\n") + Functions;
+  Ahead += Variables + (Variables.empty() ? "" : "\n") + Callbacks;
+  Behind.insert(0, Unset + (Unset.empty() ? "" : "\n"));
 }
 
 void Surroundings::mapRegisters() {
@@ -242,7 +261,7 @@ void Surroundings::mapRegisters() {
                 "0x" + llvm::utohexstr(First * PageSize, /*LowerCase=*/true),
                 llvm::utostr(Count * PageSize)})));
   }
-  Isolation += "static void *" + elementAt(Mapped, NumRanges) + ";\n\n";
+  Behind += "static void *" + elementAt(Mapped, NumRanges) + ";\n\n";
 }
 
 static bool isCopyable(const Interface &Api, TypeIndex Index) {
@@ -288,8 +307,7 @@ void Surroundings::keepGlobals() {
   if (Body.empty())
     return;
   const std::string Name = Tools.reserve("keep_globals");
-  Isolation +=
-      "static void " + Name + "(int " + IsOver + ") {\n" + Body + "}\n\n";
+  Behind += "static void " + Name + "(int " + IsOver + ") {\n" + Body + "}\n\n";
   SetUp.push_back(statement(Name + "(0)"));
   // Their destructors may still need what is left over.
   TearDown.insert(TearDown.begin(), statement(Name + "(1)"));
@@ -322,6 +340,21 @@ std::string Surroundings::sources() const {
   return Text;
 }
 
+/// What keeps compilers from warning of `main` under its new name.
+std::string Surroundings::declareMain() const {
+  auto Main = llvm::find_if(Api.Callables,
+                            [](const Callable &C) { return C.Name == "main"; });
+  auto Ignore = [](const std::string &Warning) {
+    return "#pragma GCC diagnostic ignored \"-W" + Warning + "\"\n";
+  };
+  if (Main == Api.Callables.end())
+    return Ignore("missing-declarations") + Ignore("return-type") +
+           (Tools.IsCXX ? "" : Ignore("missing-prototypes"));
+  return asLine(declarator(Api[Main->Result],
+                           callOf(MainName, parametersOf(Api, *Main)))) +
+         (Main->FallsOffEnd ? Ignore("return-type") : "");
+}
+
 std::string Surroundings::subject(StringRef Framework,
                                   ArrayRef<std::string> Macros) {
   std::string Declarations, Before, After, Qualified;
@@ -332,14 +365,13 @@ std::string Surroundings::subject(StringRef Framework,
       if (Intercepted.count(From.str()))
         Qualified += ("using ::" + To + ";\n").str();
     }
-    // The library may have made a macro of it.
-    Before += ("#undef " + From + "\n#define " + From + " " + To + "\n").str();
+    Before += ("#define " + From + " " + To + "\n").str();
     After += ("#undef " + From + "\n").str();
   };
   for (const auto &[Name, Helper] : Intercepted)
     Redirect(Name, Tools.use(Helper), Tools.prototype(Helper));
   for (const Stub &Each : Api.Stubs)
-    if (Each.Is == Stub::Kind::System && !Includes.IsLinked)
+    if (Each.Is == Stub::Kind::System)
       Redirect(Each.Name, Each.DefinedAs, asLine(Each.Declaration));
 
   std::string Text;
@@ -374,15 +406,7 @@ std::string Surroundings::subject(StringRef Framework,
   if (!MainDeclarations.empty()) {
     Before += MainDeclarations;
   } else if (!MainName.empty()) {
-    Before += "#pragma GCC diagnostic ignored \"-Wmissing-declarations\"\n";
-    Before += Tools.IsCXX ? "#ifdef __clang__\n" : "";
-    Before += "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n";
-    Before += Tools.IsCXX ? "#endif\n" : "";
-    if (llvm::none_of(Api.Callables, [](const Callable &C) {
-          return C.Name == "main" && !C.FallsOffEnd;
-        }))
-      Before += "#pragma GCC diagnostic ignored \"-Wreturn-type\"\n";
-    Before += "#define main " + MainName + "\n";
+    Before += declareMain() + "#define main " + MainName + "\n";
     After += "#undef main\n";
   }
   for (const std::string &Definition : Includes.Definitions)

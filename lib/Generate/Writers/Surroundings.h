@@ -22,12 +22,10 @@ public:
   /// The directives that take in the code under test. \p Framework, if any,
   /// comes before it, and keeps the meaning of its \p Macros.
   std::string subject(StringRef Framework, ArrayRef<std::string> Macros);
-  /// Queues, undefined variables and stubs.
-  std::string stubs() const { return Stubs; }
+  /// The queues, variables and stubs that tests may name, and the other stubs.
+  std::string Ahead, Behind;
   /// What is to be done before and after each test.
   std::vector<Line> SetUp, TearDown;
-  /// What those need at file scope.
-  std::string Isolation;
   /// What the test file's own main is declared as, if it is not `main`.
   std::string OwnMain;
 
@@ -39,6 +37,7 @@ private:
   void keepGlobals();
   void mapRegisters();
   std::string sources() const;
+  std::string declareMain() const;
 
   Toolbox &Tools;
   const WriteRequest &Request;
@@ -46,7 +45,7 @@ private:
   Interface Api;
   /// By the name in the source, the helper that takes its place.
   std::map<std::string, std::string> Intercepted;
-  std::string MainName, MainDeclarations, Stubs;
+  std::string MainName, MainDeclarations;
 };
 
 /// \p Path as a file in \p Folder would name it.

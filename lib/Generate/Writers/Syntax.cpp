@@ -7,8 +7,6 @@
 
 namespace gbt::writers {
 
-constexpr size_t PageWidth = 80;
-
 static bool isInName(char C) {
   return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C);
 }

@@ -11,6 +11,8 @@
 
 namespace gbt::writers {
 
+constexpr size_t PageWidth = 80;
+
 /// \p Code with each identifier outside literals and comments replaced.
 std::string replaceNames(StringRef Code,
                          llvm::function_ref<std::string(StringRef)> By);

@@ -7,9 +7,11 @@
 
 namespace gbt::writers {
 
-constexpr StringRef QuietOptimizer =
-#include "Writers/quiet.h.inc"
-    ;
+constexpr StringRef NoInlining =
+    "/* If gcc inlines the code into tests, it warns of paths not taken. */\n"
+    "#if defined(__OPTIMIZE__) && !defined(__clang__)\n"
+    "#pragma GCC optimize(\"O0\")\n"
+    "#endif\n\n";
 
 TestFile::TestFile(const WriteRequest &Request,
                    ArrayRef<CheckSpelling> Spellings, StringRef HasFailed,
@@ -26,10 +28,14 @@ TestFile::TestFile(const WriteRequest &Request,
             {Line::Kind::Close}});
 }
 
-std::string TestFile::guardedCall(StringRef Function) {
-  return Tools.IsCXX && Request.Includes.HasExceptions
-             ? callOf(Tools.use("run_guarded"), Function.str()) + ";"
-             : Function.str() + "();";
+std::vector<Line> TestFile::isolatedCall(StringRef Function) {
+  std::vector<Line> Lines = Around.SetUp;
+  Lines.push_back({Line::Kind::Code,
+                   Tools.IsCXX && Request.Includes.HasExceptions
+                       ? callOf(Tools.use("run_guarded"), Function.str()) + ";"
+                       : Function.str() + "();"});
+  llvm::append_range(Lines, Around.TearDown);
+  return Lines;
 }
 
 std::string TestFile::spell(const Line &Check) {
@@ -61,13 +67,18 @@ std::string TestFile::head(StringRef Name) const {
 }
 
 std::string TestFile::function(StringRef Head, ArrayRef<Line> Statements,
-                               ArrayRef<Line> Declarations) {
-  std::string Text = layOut(Head.str() + " {", 0);
+                               ArrayRef<Line> Declarations, unsigned Margin) {
+  std::string Text = std::string(Margin, ' ') + Head.str() + " {\n";
+  // A name alone cannot be broken.
+  if (Head.contains(", "))
+    Text = layOut(StringRef(Text).trim(), Margin);
+  else if (Text.size() > PageWidth + 1 && Head.consume_front("static void "))
+    Text = "static void\n" + Head.str() + " {\n";
+  unsigned Indent = Margin + 2;
   for (const Line &Each : Declarations)
-    Text += layOut(Each.Text, 2);
+    Text += layOut(Each.Text, Indent);
   if (!Declarations.empty() && Declarations.size() + Statements.size() > 4)
     Text += "\n";
-  unsigned Indent = 2;
   for (const Line &Each : Statements) {
     if (Each.Is == Line::Kind::Comment) {
       Text += commentOf(Each.Text, Indent);
@@ -80,93 +91,67 @@ std::string TestFile::function(StringRef Head, ArrayRef<Line> Statements,
       Text += layOut(Each.isCheck() ? spell(Each) : Each.Text, Indent);
     }
   }
-  while (Indent)
+  while (Indent > Margin)
     Text += layOut("}", Indent -= 2);
   return Text + "\n";
 }
 
-std::vector<Line> TestFile::runCalls(const std::string &Calls, StringRef Ending,
-                                     const Outcome &Expected) {
-  std::vector<Line> Lines;
-  if (Expected.IsSticky)
-    Lines.push_back(
-        {Line::Kind::Open, Tools.useAll("if (in_child_process(__LINE__))")});
-  if (Ending.empty())
-    Lines.push_back({Line::Kind::Code, guardedCall(Calls)});
-  else
-    Lines.push_back({Line::Kind::Signed, callOf(Tools.use("ending_of"), Calls),
-                     Tools.use(Ending)});
-  if (Expected.Ended == Outcome::Ending::Exited)
-    Lines.push_back({Line::Kind::Signed, Tools.use("exit_status"),
-                     llvm::itostr(Expected.Status)});
-  if (Expected.IsSticky)
-    Lines.push_back({Line::Kind::Close});
-  return Lines;
-}
-
-std::string TestFile::test(const WrittenTest &T, StringRef Head,
-                           StringRef First) {
+std::string TestFile::test(const WrittenTest &T, StringRef Head) {
   Script Body = scriptOf(Tools, Around.api(), T.Calls, T.Expected);
-  DropsResult |= Body.DropsResult;
-  std::string Text = commentOf(T.Comment);
-  if (!Body.Ending.empty() || T.Expected.IsSticky) {
-    const std::string Calls = Tools.reserve("calls_of_" + T.Name);
-    Text += function(head(Calls), Body.Statements, Body.Declarations);
-    Body.Declarations.clear();
-    Body.Statements = runCalls(Calls, Body.Ending, T.Expected);
+  if (T.Expected.IsSticky) {
+    Body.Declarations.insert(
+        Body.Declarations.begin(),
+        {Line::Kind::Open, Tools.useAll("if (in_child_process(__LINE__))")});
+    llvm::append_range(Body.Declarations, Body.Statements);
+    Body.Statements = std::exchange(Body.Declarations, {});
   }
-  if (!First.empty())
-    Body.Declarations.insert(Body.Declarations.begin(),
-                             {Line::Kind::Code, First.str()});
-  return Text + function(Head, Body.Statements, Body.Declarations);
+  return commentOf(T.Comment) +
+         function(Head, Body.Statements, Body.Declarations);
 }
 
-std::string headerComment(const WriteRequest &Request, StringRef Command) {
+static std::string headerComment(const WriteRequest &Request,
+                                 StringRef Command) {
   const std::vector<IncludedSource> &Sources = Request.Includes.Sources;
   const std::string Of =
       Sources.empty() ? "" : llvm::sys::path::filename(Sources[0].Path).str();
-  const std::string With = Request.Includes.IsLinked
-                               ? ", and link it with the code under test:"
-                               : ". It includes the source, so do not link "
-                                 "that as well:";
-  if (Request.AreFindings)
-    return commentOf(
-               {"Reproducers of faults in " + Of + ", generated by gbt.", "",
-                "Each is meant to fail or to crash, though some faults show "
-                "only under a sanitizer. Run one at a time, by giving its name "
-                "as an argument.",
-                "", "Build this file with the flags of " + Of + With, "",
-                "  " + Command.str()}) +
-           "\n";
   return commentOf(
-             {"Tests of " + Of + ", generated by gbt.", "",
-              "The expected values record what the code does today, which "
-              "need not be what it should do. Review them.",
-              "", "Build this file with the flags of " + Of + With, "",
+             {Request.AreFindings
+                  ? "Reproduces a fault in " + Of +
+                        "; generated by gbt. It is meant to fail, though some "
+                        "faults show only under a sanitizer."
+                  : "Tests of " + Of +
+                        ", generated by gbt. The expected values record what "
+                        "the code does today, which need not be what it "
+                        "should do. Review them.",
+              "",
+              "Build with the flags of " + Of +
+                  (Request.Includes.IsLinked ? ", and link with its code:"
+                                             : ", which this file includes:"),
               "  " + Command.str()}) +
          "\n";
 }
 
 std::string TestFile::finish(StringRef Command, StringRef Tests,
-                             StringRef Framework, ArrayRef<StringRef> Macros) {
+                             StringRef Runner, StringRef Framework,
+                             ArrayRef<StringRef> Macros) {
   std::set<std::string> Kept(Macros.begin(), Macros.end());
   if (!Framework.empty())
     for (const CheckSpelling &Each : Spellings)
       Kept.insert(Each.Pattern.split('(').first.str());
-  const std::string Subject = Around.subject(
+  std::string Text = Around.subject(
       Framework, std::vector<std::string>(Kept.begin(), Kept.end()));
-  std::string Text = headerComment(Request, Command) +
-                     QuietOptimizer.substr(QuietOptimizer.find("/*")).str() +
-                     "\n" + Subject;
-  if (const std::string Includes = Tools.includes(); !Includes.empty())
+  if (const std::string Includes = Tools.includes(Text); !Includes.empty())
     Text += Includes + "\n";
-  Text += "/* Tests call everything, and do not need every result. */\n"
-          "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n";
-  if (DropsResult)
-    Text += "#pragma GCC diagnostic ignored \"-Wunused-result\"\n"
-            "#pragma GCC diagnostic ignored \"-Wunused-value\"\n";
-  return Text + "\n" + Tools.definitions() + Around.stubs() + Around.Isolation +
-         Tests.rtrim().str() + "\n";
+  if (!Request.Includes.IsLinked)
+    Text += NoInlining;
+
+  const std::string Middle = Around.Ahead + Tests.str();
+  const auto [Ahead, Behind] = Tools.definitions(Middle);
+  Text += Ahead + Middle;
+  if (const std::string Rest = Behind + Around.Behind + Runner.str();
+      !Rest.empty())
+    Text += "/* The rest of the file serves the tests above. */\n\n" + Rest;
+  return headerComment(Request, Command) + StringRef(Text).rtrim().str() + "\n";
 }
 
 } // namespace gbt::writers

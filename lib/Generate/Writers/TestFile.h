@@ -28,31 +28,26 @@ public:
 
   /// `static void NAME(void)`
   std::string head(StringRef Name) const;
-  /// A statement that calls \p Function, and fails the test if that throws.
-  std::string guardedCall(StringRef Function);
+  /// The statements that run the test \p Function apart from the others, and
+  /// fail it if it throws.
+  std::vector<Line> isolatedCall(StringRef Function);
   std::string function(StringRef Head, ArrayRef<Line> Statements,
-                       ArrayRef<Line> Declarations = {});
-  /// The test with its comment. \p First is a declaration for it to start with.
-  std::string test(const WrittenTest &T, StringRef Head, StringRef First = "");
+                       ArrayRef<Line> Declarations = {}, unsigned Margin = 0);
+  /// The test with its comment.
+  std::string test(const WrittenTest &T, StringRef Head);
 
-  /// The whole file around \p Tests. \p Command builds it. \p Framework is the
-  /// directive that includes the framework, whose \p Macros the tests use.
-  std::string finish(StringRef Command, StringRef Tests,
+  /// The whole file, with as little as possible ahead of \p Tests, and with
+  /// \p Runner last. \p Command builds it. \p Framework is the directive that
+  /// includes the framework, whose \p Macros the tests use.
+  std::string finish(StringRef Command, StringRef Tests, StringRef Runner,
                      StringRef Framework = "", ArrayRef<StringRef> Macros = {});
 
 private:
   std::string spell(const Line &Check);
-  /// The body of a test whose statements are in the function \p Calls.
-  std::vector<Line> runCalls(const std::string &Calls, StringRef Ending,
-                             const Outcome &Expected);
 
   const WriteRequest &Request;
   ArrayRef<CheckSpelling> Spellings;
-  bool DropsResult = false;
 };
-
-/// The comment at the top of a file, which \p Command builds.
-std::string headerComment(const WriteRequest &Request, StringRef Command);
 
 } // namespace gbt::writers
 

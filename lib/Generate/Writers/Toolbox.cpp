@@ -57,8 +57,8 @@ constexpr StandardHeader StandardHeaders[] = {
 };
 
 /// What gcc and Clang know without a header, as __builtin_NAME.
-constexpr StringRef Builtins = "abort calloc free malloc memcmp memcpy memset "
-                               "printf realloc sprintf strcmp strlen";
+constexpr StringRef Builtins = "abort calloc exit free malloc memcmp memcpy "
+                               "memset printf realloc sprintf strcmp strlen";
 
 /// Keywords, and other words of the helpers that are not ours to change.
 constexpr StringRef FixedWords =
@@ -116,7 +116,8 @@ void Toolbox::readHelpers(StringRef Code, ArrayRef<StringRef> Traits) {
 
 std::string Toolbox::untaken(StringRef Name) const {
   std::string Result = Name.str();
-  for (unsigned Number = 2; isTaken(Result); ++Number)
+  for (unsigned Number = 2; isTaken(Result) || isTaken("struct " + Result);
+       ++Number)
     Result = Name.str() + llvm::utostr(Number);
   return Result;
 }
@@ -277,26 +278,66 @@ std::string Toolbox::shielded(StringRef Directive,
   return Before + Directive.str() + After;
 }
 
-std::string Toolbox::includes() const {
+std::string Toolbox::includes(StringRef Above) const {
   std::string Directives;
   for (const std::string &Header : Headers)
-    Directives += "#include " + Header + "\n";
+    if (const std::string Line = "#include " + Header + "\n";
+        !Above.contains(Line))
+      Directives += Line;
   return shielded(Directives,
                   std::vector<StringRef>(Headers.begin(), Headers.end()));
 }
 
-std::string Toolbox::definitions() const {
-  std::string Result;
-  for (const Helper &Each : Helpers)
-    if (Each.IsUsed)
-      Result += Each.Text + "\n";
-  return Result;
+std::string Toolbox::Helper::prototype() const {
+  StringRef Head = Text;
+  if (Head.starts_with("/*"))
+    Head = Head.split("*/\n").second;
+  return Head.ends_with("\n}\n") &&
+                 (Head.starts_with("static") || Head.starts_with("__attr"))
+             ? Head.split(" {\n").first.str() + ";\n"
+             : "";
+}
+
+std::pair<std::string, std::string>
+Toolbox::definitions(StringRef Tests) const {
+  llvm::StringSet<> Named;
+  auto Note = [&](StringRef Code) {
+    replaceNames(Code, [&](StringRef Name) {
+      Named.insert(Name);
+      return std::string();
+    });
+  };
+  Note(Tests);
+  std::string Ahead, Prototypes, Behind;
+  // A helper uses only earlier ones.
+  for (size_t Index = Helpers.size(); Index-- > 0;) {
+    const Helper &Each = Helpers[Index];
+    if (!Each.IsUsed)
+      continue;
+    const bool IsNamed = llvm::any_of(HelperByName, [&](const auto &Entry) {
+      return Entry.second == Index && (Named.contains(Entry.first()) ||
+                                       Named.contains(untaken(Entry.first())));
+    });
+    const std::string Prototype = Each.prototype();
+    if (!IsNamed || !Prototype.empty())
+      Behind.insert(0, Each.Text + "\n");
+    if (!IsNamed || Each.IsDeclared)
+      continue;
+    Note(Prototype.empty() ? Each.Text : Prototype);
+    Prototypes.insert(0, Prototype);
+    if (Prototype.empty())
+      Ahead.insert(0, Each.Text);
+  }
+  for (const std::string &Part : {std::exchange(Ahead, ""), Prototypes})
+    Ahead += Part.empty() ? "" : Part + "\n";
+  return {Ahead, Behind};
 }
 
 std::string Toolbox::prototype(StringRef Name) {
   use(Name);
-  const StringRef Text = Helpers[HelperByName.lookup(Name)].Text;
-  return Text.slice(Text.rfind("static "), Text.find(" {\n")).str() + ";\n";
+  Helper &Wanted = Helpers[HelperByName.lookup(Name)];
+  Wanted.IsDeclared = true;
+  return Wanted.prototype();
 }
 
 } // namespace gbt::writers

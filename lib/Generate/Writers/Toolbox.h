@@ -37,6 +37,8 @@ public:
 
   /// Whether the source has this macro or name at file scope.
   bool isTaken(StringRef Name) const { return Taken.contains(Name); }
+  /// \p Name, with a number if the source has it.
+  std::string untaken(StringRef Name) const;
   /// Whether a test may declare it.
   bool isFree(StringRef Name) const;
   /// A name like \p Wish for the file scope, which is then no longer free.
@@ -47,14 +49,16 @@ public:
   std::string cast(StringRef Type, StringRef Expression,
                    StringRef How = "static_cast") const;
 
-  /// The directives for the headers that are used so far.
-  std::string includes() const;
+  /// The directives for the headers that are used so far, and that the text
+  /// \p Above lacks.
+  std::string includes(StringRef Above) const;
   /// \p Directive, which includes the standard headers \p Brought, with those
   /// of their names hidden that the source has its own use for.
   std::string shielded(StringRef Directive, ArrayRef<StringRef> Brought) const;
-  /// The helpers that are used so far.
-  std::string definitions() const;
-  /// The prototype of a helper that is a function.
+  /// The helpers that are used so far: what must stand ahead of \p Tests, and
+  /// the rest.
+  std::pair<std::string, std::string> definitions(StringRef Tests) const;
+  /// The prototype of a helper that is a function, for the caller to place.
   std::string prototype(StringRef Helper);
 
 private:
@@ -62,12 +66,14 @@ private:
     StringRef Code;
     /// As the file has it; empty if it is not used.
     std::string Text;
-    bool IsUsed = false;
+    bool IsUsed = false, IsDeclared = false;
+
+    /// Empty unless it is a function.
+    std::string prototype() const;
   };
 
   void readHelpers(StringRef Code, ArrayRef<StringRef> Traits);
   std::string adapt(StringRef Code);
-  std::string untaken(StringRef Name) const;
   bool isIncluded(const StandardHeader &Header) const;
 
   const Harness &Includes;

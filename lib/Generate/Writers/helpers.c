@@ -2,7 +2,8 @@
 //
 // The helpers of written tests. Each starts at a line with the names that it
 // defines, and perhaps a trait that the file must have; of two with the same
-// name the first counts. A helper comes after those that it uses.
+// name the first counts. A helper comes after those that it uses. A function is
+// a helper by itself, since only its prototype stands ahead of the tests.
 //
 // They are C89 and C++98 at once, but that Toolbox.cpp rewrites CAST, NULL and
 // `long long` to suit the file.
@@ -53,20 +54,14 @@ static int check_true(int holds, const char *message, int line) {
 }
 
 //= CHECK
-#define CHECK(condition)                                                       \
-  check_true(!!(condition), "expected " #condition, __LINE__)
+#define CHECK(claim) check_true(!!(claim), "expected " #claim, __LINE__)
 
 //= REQUIRE
-/* Ends the test if it fails. */
-#define REQUIRE(condition)                                                     \
-  if (!check_true(!!(condition), "expected " #condition, __LINE__))            \
+#define REQUIRE(claim)                                                         \
+  if (!check_true(!!(claim), "expected " #claim, __LINE__))                    \
   return
 
-//= CHECK_INT check_int
-#define CHECK_INT(actual, expected)                                            \
-  check_int(CAST(long long, (actual)), CAST(long long, (expected)), #actual,   \
-            __LINE__)
-
+//= check_int
 static void check_int(long long actual, long long expected, const char *what,
                       int line) {
   char message[300];
@@ -74,17 +69,23 @@ static void check_int(long long actual, long long expected, const char *what,
   check_true(actual == expected, message, line);
 }
 
-//= CHECK_UINT check_uint
-#define CHECK_UINT(actual, expected)                                           \
-  check_uint(CAST(unsigned long long, (actual)),                               \
-             CAST(unsigned long long, (expected)), #actual, __LINE__)
+//= CHECK_INT
+#define CHECK_INT(actual, expected)                                            \
+  check_int(CAST(long long, (actual)), CAST(long long, (expected)), #actual,   \
+            __LINE__)
 
+//= check_uint
 static void check_uint(unsigned long long actual, unsigned long long expected,
                        const char *what, int line) {
   char message[300];
   sprintf(message, "%.200s is %llu, not %llu", what, actual, expected);
   check_true(actual == expected, message, line);
 }
+
+//= CHECK_UINT
+#define CHECK_UINT(actual, expected)                                           \
+  check_uint(CAST(unsigned long long, (actual)),                               \
+             CAST(unsigned long long, (expected)), #actual, __LINE__)
 
 //= is_near
 /* The tolerance is relative. An infinity or a NaN is near only to its like. */
@@ -115,10 +116,7 @@ static void check_near(double actual, double expected, double tolerance,
   check_near(CAST(double, (actual)), CAST(double, (expected)), 1e-14, #actual, \
              __LINE__)
 
-//= CHECK_STR check_str
-#define CHECK_STR(actual, expected)                                            \
-  check_str(actual, expected, #actual, __LINE__)
-
+//= check_str
 static void check_str(const char *actual, const char *expected,
                       const char *what, int line) {
   char message[700];
@@ -129,6 +127,10 @@ static void check_str(const char *actual, const char *expected,
     sprintf(message, "%.200s is null, not \"%.200s\"", what, expected);
   check_true(actual && strcmp(actual, expected) == 0, message, line);
 }
+
+//= CHECK_STR
+#define CHECK_STR(actual, expected)                                            \
+  check_str(actual, expected, #actual, __LINE__)
 
 //= CHECK_BYTES
 #define CHECK_BYTES(actual, expected, size)                                    \
@@ -180,9 +182,10 @@ static void *heap_block(size_t size) {
   return block;
 }
 
-//= stream_with posix_fmemopen
+//= posix_fmemopen
 FILE *posix_fmemopen(void *, size_t, const char *) __asm__("fmemopen");
 
+//= stream_with
 /* A stream in memory, at the start of these contents. */
 static FILE *stream_with(const void *contents, size_t size) {
   FILE *stream = posix_fmemopen(NULL, size + 4096, "w+");
@@ -192,9 +195,10 @@ static FILE *stream_with(const void *contents, size_t size) {
   return stream;
 }
 
-//= zero_registers linux_mmap
+//= linux_mmap
 void *linux_mmap(size_t, size_t, int, int, int, long) __asm__("mmap");
 
+//= zero_registers
 /* Puts fresh memory where the code expects hardware. */
 static void zero_registers(void **pages, size_t address, size_t size) {
   const int read_write = 0x3, private_anonymous = 0x22;
@@ -208,10 +212,11 @@ static void zero_registers(void **pages, size_t address, size_t size) {
 //= is_child_process
 static int is_child_process;
 
-//= in_child_process posix_fork posix_waitpid
+//= posix_fork posix_waitpid
 int posix_fork(void) __asm__("fork");
 int posix_waitpid(int, int *, int) __asm__("waitpid");
 
+//= in_child_process
 /* For a test that changes what cannot be restored. In the parent it returns 0,
  * once the child has run the test. */
 static int in_child_process(int line) {
@@ -225,50 +230,63 @@ static int in_child_process(int line) {
   return 0;
 }
 
-//= test_ending RETURNS EXITS ABORTS USES_UP_INPUTS way_out is_awaited end_calls
+//= test_ending RETURNS EXITS ABORTS USES_UP_INPUTS
 enum test_ending { RETURNS, EXITS, ABORTS, USES_UP_INPUTS };
-static enum test_ending test_ending;
+
+//= way_out
 static jmp_buf way_out;
+
+//= last_ending is_awaited
+static enum test_ending last_ending;
 static int is_awaited;
 
+//= end_calls
 __attribute__((__noreturn__)) static void end_calls(enum test_ending how) {
   if (!is_awaited)
     give_up(how == EXITS    ? "the code under test exits"
             : how == ABORTS ? "the code under test aborts"
                             : "the code under test wants more inputs");
-  test_ending = how;
+  last_ending = how;
   longjmp(way_out, 1);
 }
 
-//= ending_of if c++
+//= __lsan_disable __lsan_enable
 extern "C" __attribute__((__weak__)) void __lsan_disable();
 extern "C" __attribute__((__weak__)) void __lsan_enable();
 
-/* Makes calls that may not return. No destructor runs then, as none does at
- * exit, so LeakSanitizer is told to look away. */
-static enum test_ending ending_of(void (*calls)()) {
-  test_ending = RETURNS;
-  is_awaited = 1;
-  if (__lsan_disable)
-    __lsan_disable();
-  if (!setjmp(way_out))
-    calls();
-  if (__lsan_enable)
-    __lsan_enable();
-  is_awaited = 0;
-  return test_ending;
+//= await_ending if c++
+/* No destructor runs in a call that is left, as none does at exit, so
+ * LeakSanitizer is told to look away. */
+static void await_ending(int is_on) {
+  void (*tell)() = is_on ? __lsan_disable : __lsan_enable;
+  if (tell)
+    tell();
+  last_ending = RETURNS;
+  is_awaited = is_on;
 }
 
-//= ending_of
-/* Makes calls that may not return. */
-static enum test_ending ending_of(void (*calls)(void)) {
-  test_ending = RETURNS;
-  is_awaited = 1;
-  if (!setjmp(way_out))
-    calls();
-  is_awaited = 0;
-  return test_ending;
+//= await_ending
+static void await_ending(int is_on) {
+  last_ending = RETURNS;
+  is_awaited = is_on;
 }
+
+//= check_ending
+static void check_ending(enum test_ending how, const char *message, int line) {
+  int is_right = last_ending == how;
+  await_ending(0);
+  if (!is_right)
+    report_failure(line, message);
+}
+
+//= CHECK_ENDING
+#define CHECK_ENDING(call, how)                                                \
+  do {                                                                         \
+    await_ending(1);                                                           \
+    if (!setjmp(way_out))                                                      \
+      call;                                                                    \
+    check_ending(how, "expected that " #call " " #how, __LINE__);              \
+  } while (0)
 
 //= exit_status
 static int exit_status;
@@ -333,9 +351,11 @@ static int allocation_fails(void) {
   return 1;
 }
 
-//= frees_leftovers leftovers leftover_count
+//= frees_leftovers
 /* A test sets this if the code leaves memory that the test cannot free. */
 static int frees_leftovers;
+
+//= leftovers leftover_count
 static void **leftovers;
 static size_t leftover_count;
 
@@ -379,9 +399,10 @@ static void *watched_calloc(size_t count, size_t size) {
   return allocation_fails() ? NULL : remember_block(calloc(count, size));
 }
 
-//= watched_aligned_alloc c11_aligned_alloc
+//= c11_aligned_alloc
 void *c11_aligned_alloc(size_t, size_t) __asm__("aligned_alloc");
 
+//= watched_aligned_alloc
 static void *watched_aligned_alloc(size_t alignment, size_t size) {
   if (allocation_fails())
     return NULL;
@@ -424,12 +445,12 @@ static void watched_free(void *block) {
   free(block);
 }
 
-//= opened_files
-static struct stub_queue *opened_files;
+//= files_to_open
+static struct stub_queue *files_to_open;
 
 //= fake_fopen
 static FILE *fake_fopen(const char *path, const char *mode) {
-  const void *next = stub_next(opened_files, sizeof(FILE *));
+  const void *next = stub_next(files_to_open, sizeof(FILE *));
   CAST(void, path);
   CAST(void, mode);
   if (next)
@@ -437,20 +458,22 @@ static FILE *fake_fopen(const char *path, const char *mode) {
   return NULL;
 }
 
-//= named_test test_function
-typedef void (*test_function)(void);
-
+//= named_test
 struct named_test {
   const char *name;
-  test_function run;
+  void (*run)(void);
 };
 
 //= find_test
-static test_function find_test(const struct named_test *test,
-                               const char *name) {
+static const struct named_test *find_test(const struct named_test *test,
+                                          const char *name) {
   while (test->name && strcmp(test->name, name) != 0)
     test++;
-  return test->run;
+  if (!test->name) {
+    printf("%s: there is no test named %s\n", __FILE__, name);
+    exit(2);
+  }
+  return test;
 }
 
 //= run_guarded if exceptions
@@ -462,28 +485,11 @@ static void run_guarded(void (*run)()) {
   }
 }
 
-//= run_tests
-/* Runs the tests that the arguments name, or all, and gives the exit status. */
-static int run_tests(const struct named_test *tests, void (*run)(test_function),
-                     int argc, char **argv) {
-  const struct named_test *test;
-  int status = 0, i;
-  for (i = 1; i < argc; i++)
-    if (!find_test(tests, argv[i])) {
-      printf("%s: there is no test named %s\n", argv[0], argv[i]);
-      return 2;
-    }
-  for (test = tests; test->name; test++) {
-    int is_wanted = argc < 2;
-    for (i = 1; i < argc; i++)
-      is_wanted |= strcmp(test->name, argv[i]) == 0;
-    if (!is_wanted)
-      continue;
-    test_has_failed = 0;
-    run(test->run);
-    printf("%s %s\n", test_has_failed ? "FAILED" : "ok", test->name);
-    fflush(NULL);
-    status |= test_has_failed;
-  }
-  return status;
+//= report_test
+static int report_test(const char *name) {
+  int has_failed = test_has_failed;
+  printf("%s %s\n", has_failed ? "FAILED" : "ok", name);
+  fflush(NULL);
+  test_has_failed = 0;
+  return has_failed;
 }
