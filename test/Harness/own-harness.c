@@ -23,6 +23,7 @@ static int is_critical(int level, struct limits l) {
 
 int drive(void) {
   int level = gbt_nondet_int();
-  gbt_assume(level >= 0 && level <= 100);
+  gbt_assume(level >= 0);
+  gbt_assume(level <= 100);
   return is_critical(level, gbt_nondet_limits());
 }

@@ -3,7 +3,7 @@
 // RUN: %generate %s -o tests
 // RUN: FileCheck %s --input-file tests/layout_test.c --match-full-lines
 // RUN: test $(grep -n -m1 'void test_' tests/layout_test.c | cut -d: -f1) -le 30
-// CHECK:      {{.*}} The expected values record what the code{{.*}}
+// CHECK:      {{.*}} The expected values record what{{.*}}
 // CHECK:      #include "{{.*}}layout.c"
 // CHECK:      /* layout.c:[[@LINE+7]]: `year == 2000` is true. */
 // CHECK-NEXT: static void test_is_special_{{[a-z_0-9]+}}(void) {

@@ -42,8 +42,8 @@ struct Harness {
   std::vector<std::string> SystemHeaders;
   /// The absolute paths of the user's headers that the first source includes.
   std::vector<std::string> Headers;
-  /// Lines that follow the sources, so that the test file links: they define
-  /// undefined variables that are no Globals, and C's `inline` functions.
+  /// Lines that follow the sources. They define undefined variables that are no
+  /// Globals and C's `inline` functions, and turn off warnings of mere use.
   std::vector<std::string> Definitions;
   /// The text of <gbt/harness.h>, if the sources include it and their flags do
   /// not find it. It then belongs beside the test file, which needs an -I.

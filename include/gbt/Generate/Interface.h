@@ -217,7 +217,7 @@ struct Stub {
     /// It would touch the system, or differ from run to run. A macro renames
     /// the calls of the source.
     System,
-    /// For a parameter or field that points to a function.
+    /// For a pointer to a function, or a class of stubs below an abstract one.
     Callback,
     /// gbt_assume or __VERIFIER_assume, which no test ever fails.
     Assume,
@@ -232,7 +232,7 @@ struct Stub {
   /// The definition as C or C++, by the rules of the unit's standard. It uses
   /// only its queues, and what Harness.h lists.
   std::string Definition;
-  /// A declaration that is valid after the system headers, for a System stub.
+  /// Of a System stub: its declaration and macro, to follow the system headers.
   std::string Declaration;
   /// For its result, and for what it writes through its parameters.
   std::vector<GlobalIndex> Queues;

@@ -255,7 +255,7 @@ void Checker::visitCallBase(llvm::CallBase &I) {
   } else if (Name.starts_with(UndefinedHook)) {
     Replaced.emplace_back(&I, llvm::Constant::getNullValue(I.getType()));
   } else if (Name != MarkHook && Name != ComparedHook) {
-    if (TakesInputs && Name.contains("stub_next"))
+    if (TakesInputs && Name == "__gbt_next")
       call(hooks::takeInput, I.getArgOperand(0));
     checkArguments(I, Callee);
     if (IsUsers && !(Callee && Map.isUsers(Callee->getName())))

@@ -2,11 +2,12 @@
 
 #include "Machine.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/TargetSelect.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace gbt {
 
@@ -58,9 +59,19 @@ Error Machine::compile(const CodeMap &Map) {
     if (Error E = addLibrary(*Jit, Library))
       return E;
 
-  std::unique_ptr<llvm::Module> Copy = llvm::CloneModule(*S.Code);
+  // CloneModule leaves a table of labels pointing into the original.
+  llvm::SmallString<0> Bitcode;
+  llvm::raw_svector_ostream Out(Bitcode);
+  llvm::WriteBitcodeToFile(*S.Code, Out, /*ShouldPreserveUseListOrder=*/true);
+  std::unique_ptr<llvm::Module> Copy;
+  if (Error E =
+          llvm::parseBitcodeFile({Bitcode, ""}, *S.Context).moveInto(Copy))
+    return E;
   auto IsDefined = [&](StringRef Symbol) {
-    return !llvm::errorToBool(Jit->lookup(Symbol).takeError());
+    return !llvm::errorToBool(Jit->lookup(Symbol).takeError()) ||
+           !llvm::errorToBool(
+               Jit->lookup(*Jit->getProcessSymbolsJITDylib(), Symbol)
+                   .takeError());
   };
   if (Error E = addChecks(*Copy, S, Map, Watcher, IsDefined).moveInto(Code))
     return E;

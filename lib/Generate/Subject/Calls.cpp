@@ -63,6 +63,13 @@ static bool isOverloaded(const FunctionDecl &F) {
               [&](const NamedDecl *Other) { return isRival(F, *Other); }));
 }
 
+/// Only a `void *` converts to the type of `int a[n][m]`.
+static bool hasVariableRows(const FunctionDecl &F) {
+  return llvm::any_of(F.parameters(), [](const ParmVarDecl *Parameter) {
+    return Parameter->getType()->isVariablyModifiedType();
+  });
+}
+
 static bool fallsOffEnd(const FunctionDecl &F) {
   const auto *Body = dyn_cast_or_null<CompoundStmt>(F.getBody());
   const Stmt *Last = Body ? Body->body_back() : nullptr;
@@ -186,11 +193,12 @@ Expected<Call> describeCall(const Draft &D, const FunctionDecl &Declared) {
   if (Method && !(Method = publicFace(*Method)))
     return createStringError("it is not public");
   const FunctionDecl &Called = Method ? *Method : F;
-  Call C{.Described = {.Name = modelName(F),
-                       .IsOverloaded = isOverloaded(Called),
-                       .FallsOffEnd = fallsOffEnd(F)},
-         .Result = resultOf(D.Unit, Called),
-         .Function = &F};
+  Call C{
+      .Described = {.Name = modelName(F),
+                    .IsOverloaded = isOverloaded(Called) || hasVariableRows(F),
+                    .FallsOffEnd = fallsOffEnd(F)},
+      .Result = resultOf(D.Unit, Called),
+      .Function = &F};
   if (C.Result.isNull())
     return createStringError("its result cannot be deduced");
   // A test can do without a result that it cannot hold.

@@ -4,6 +4,7 @@
 #include "Names.h"
 #include "gbt/Symbolic/Prepare.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -71,6 +72,21 @@ static void shareThreadLocals(Module &M) {
   }
 }
 
+/// Has the code show that the likes of getchar read `stdin`.
+static void showInput(Module &M) {
+  GlobalVariable *Input = M.getNamedGlobal("stdin");
+  for (llvm::Function &F : M) {
+    StringRef Name = F.getName();
+    Name.consume_front("__isoc99_") || Name.consume_front("__isoc23_");
+    if (!Input || !readsStandardInput(Name))
+      continue;
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallBase>(U))
+        IRBuilder<>(Call).CreateLoad(Input->getValueType(), Input,
+                                     /*isVolatile=*/true);
+  }
+}
+
 void applyEdits(GeneratedCode &Code, const ModuleEdits &Edits) {
   Module &M = *Code.Module;
   for (llvm::Function &F : make_early_inc_range(M)) {
@@ -90,6 +106,7 @@ void applyEdits(GeneratedCode &Code, const ModuleEdits &Edits) {
   for (const ModuleEdits::Variable &Wanted : Edits.Undefined)
     defineAsUnknown(M, Wanted);
   shareThreadLocals(M);
+  showInput(M);
 }
 
 std::vector<std::string> missingSymbols(const Module &M) {

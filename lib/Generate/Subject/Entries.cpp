@@ -34,6 +34,16 @@ static std::string addPrecondition(Draft &D, const Call &C, StringRef Flag,
   return Name + "(__gbt_in); ";
 }
 
+/// Statements that hold the arguments of `main` to what a system gives it.
+static std::string assumeCommandLine(const Draft &D, const Call &C) {
+  if (!C.Function->isMain() || C.Parameters.size() < 2)
+    return "";
+  return formatv("{{ int __gbt_at; __gbt_assume({0} > 0 && {1} && !{1}[{0}]); "
+                 "for (__gbt_at = 0; __gbt_at < {0}; __gbt_at++) "
+                 "__gbt_assume({1}[__gbt_at] != 0); } ",
+                 argumentOf(D, C, 0), argumentOf(D, C, 1));
+}
+
 static void addEntry(Draft &D, const FunctionDecl &F, Call C) {
   std::string Before;
   for (StringRef Flag : D.Asked.Options.Assumptions) {
@@ -45,7 +55,8 @@ static void addEntry(Draft &D, const FunctionDecl &F, Call C) {
   }
   C.Described.IsEntry = true;
   C.Described.HasPrecondition = !Before.empty();
-  D.Offered[&F] = addCall(D, C, keyOf(F), Before + D.Asked.BeforeEntry);
+  D.Offered[&F] = addCall(
+      D, C, keyOf(F), assumeCommandLine(D, C) + Before + D.Asked.BeforeEntry);
 }
 
 void addEntries(Draft &D) {

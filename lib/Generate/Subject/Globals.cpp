@@ -99,7 +99,11 @@ static bool canBeSet(const Draft &D, const VarDecl &V, QualType T) {
 static void addVariable(Draft &D, const VarDecl &V) {
   const QualType T = finalType(D, V);
   Global G{.Symbol = D.Unit.symbolOf(V), .IsUndefined = isUndefined(D, V)};
-  const bool IsUsed = V.isUsed() || D.Asked.Missing.contains(G.Symbol);
+  const bool IsUsed =
+      V.isUsed() || D.Asked.Missing.contains(G.Symbol) ||
+      llvm::any_of(D.Asked.Options.Assumptions, [&](StringRef Flag) {
+        return V.hasDefinition() && Flag.contains(V.getName());
+      });
   if (!IsUsed)
     return;
   if (G.IsUndefined && (G.Definition = define(D, V, T)).empty())

@@ -7,6 +7,7 @@
 #include "Types.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace gbt {
@@ -149,7 +150,37 @@ static void addOpenedFiles(Draft &D, const FunctionDecl &Open) {
   D.Edits.Redirects.emplace_back(D.Unit.symbolOf(Open), "__gbt_fopen");
 }
 
+/// The macro that leads the calls of \p F to \p DefinedAs.
+static std::string redirection(const Draft &D, const FunctionDecl &F,
+                               StringRef DefinedAs) {
+  const StringRef Name = F.getName();
+  std::string List;
+  // `struct stat` must keep its name.
+  if (llvm::any_of(D.Unit.AtFileScope, [&](const NamedDecl *Other) {
+        return isa<TagDecl>(Other) && Other->getName() == Name &&
+               D.Unit.isSystems(*Other);
+      })) {
+    SmallVector<std::string> Parameters;
+    for (unsigned Number = 0; Number < F.getNumParams(); ++Number)
+      Parameters.emplace_back(1, 'a' + Number);
+    List = "(" + llvm::join(Parameters, ", ") + ")";
+  }
+  return (D.Unit.macro(Name) ? "#undef " + Name.str() + "\n" : "") +
+         formatv("#define {0}{1} {2}{1}", Name, List, DefinedAs).str();
+}
+
+/// Whether a macro for \p F would also hit the likes of `file.close()`.
+static bool hasNamesake(const Draft &D, const FunctionDecl &F) {
+  return llvm::any_of(D.Unit.Named, [&](const NamedDecl *Other) {
+    return identifierOf(*Other) == F.getName() && isa<FunctionDecl>(Other) &&
+           !declaresSameEntity(Other, &F) && D.Unit.isSystems(*Other);
+  });
+}
+
 static void addSystemStub(Draft &D, const FunctionDecl &First) {
+  // No macro reaches into an object. Without a stub, the call is forbidden.
+  if (D.Includes.IsLinked || hasNamesake(D, First))
+    return;
   const FunctionDecl &F = *First.getMostRecentDecl();
   const std::string Name = F.getName().str();
   const std::string DefinedAs = D.freshName("stub_" + Name);
@@ -158,11 +189,10 @@ static void addSystemStub(Draft &D, const FunctionDecl &First) {
               DefinedAs);
   if (!New)
     return;
-  if (D.Unit.macro(Name))
-    New->Declaration.insert(0, "#undef " + Name + "\n");
   // The source may call it std::time.
   if (D.Unit.IsCXX)
     New->Declaration += "\nnamespace std { using ::" + DefinedAs + "; }";
+  New->Declaration += "\n" + redirection(D, F, DefinedAs);
   D.Edits.Redirects.emplace_back(D.Unit.symbolOf(F), DefinedAs);
 }
 
@@ -194,9 +224,7 @@ static void addForCall(Draft &D, const FunctionDecl &F) {
     if (Builtin ? D.Unit.AST.BuiltinInfo.isPredefinedLibFunction(Builtin)
                 : !F.isImplicit() || !D.Unit.IsCXX)
       addUndefined(D, F);
-  } else if (isSystemCall(D, F) && !isHarmless(Name) && !IsAllowed &&
-             !D.Includes.IsLinked) {
-    // No macro reaches into an object, so there such a call is forbidden.
+  } else if (isSystemCall(D, F) && !isHarmless(Name) && !IsAllowed) {
     addSystemStub(D, F);
   }
 }

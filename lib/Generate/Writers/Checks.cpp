@@ -98,8 +98,9 @@ void Checks::expectPointer(const Place &What, const Type &Of, const Value &V) {
   if (V.Is != ValueKind::Block)
     Same = Named.target(Of, V, {});
   if (Same.Text.empty()) {
+    // What follows may well use it.
     if (!IsReference)
-      add(Check::NotNull, Address);
+      add(Check::NeedNotNull, Address);
     return;
   }
   // Pointers compare whatever their qualifiers are.

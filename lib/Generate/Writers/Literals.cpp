@@ -240,7 +240,8 @@ std::string scalarLiteral(Toolbox &Tools, const Type &Of, uint64_t Bits,
     return floatLiteral(Tools, Of, Bits, Style.IsExact);
   const uint64_t Number = extended(Of, Bits, Style.BitWidth);
   if (Of.Is == Type::Kind::Bool) {
-    if (Tools.IsCXX || (Tools.isTaken("true") && Tools.isTaken("false")))
+    if (Tools.IsCXX || Tools.isTaken("__bool_true_false_are_defined") ||
+        (Tools.isTaken("true") && Tools.isTaken("false")))
       return Number ? "true" : "false";
     return Number ? "1" : "0";
   }

@@ -36,7 +36,6 @@ struct Line {
     Double,
     NotANumber,
     Null,
-    NotNull,
     Pointer,
     String,
     /// So many bytes as Size says.

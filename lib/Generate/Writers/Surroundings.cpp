@@ -108,6 +108,8 @@ Surroundings::Surroundings(Toolbox &Tools, const WriteRequest &Request)
   }
   rename();
   defineStubs();
+  if (llvm::any_of(Api.Globals, [](auto &G) { return G.Symbol == "stdin"; }))
+    SetUp.push_back(statement(Tools.use("empty_stdin") + "()"));
   mapRegisters();
   keepGlobals();
 }
@@ -164,10 +166,16 @@ void Surroundings::renameMain() {
 
 /// The macros rename members and enumerators as well as functions.
 void Surroundings::rename() {
+  llvm::StringMap<std::string> Stubs;
+  for (const Stub &Each : Api.Stubs)
+    if (StringRef(Each.Declaration).contains("#define " + Each.Name + " "))
+      Stubs[Each.Name] = Each.DefinedAs;
   auto Rename = [&](std::string &Text) {
     Text = replaceNames(Text, [&](StringRef Name) {
       if (Name == "main" && !MainName.empty() && MainDeclarations.empty())
         return MainName;
+      if (auto Stubbed = Stubs.find(Name); Stubbed != Stubs.end())
+        return Stubbed->second;
       auto Found = Intercepted.find(Name.str());
       return Found == Intercepted.end() ? Name.str() : Tools.use(Found->second);
     });
@@ -183,7 +191,15 @@ void Surroundings::rename() {
     }
     Rename(Each.Spelling);
   }
+  for (Stub &Each : Api.Stubs)
+    Rename(Each.Definition);
+  for (Global &Each : Api.Globals) {
+    Rename(Each.Name);
+    Rename(Each.Definition);
+  }
   for (Type &Each : Api.Types) {
+    Rename(Each.Before);
+    Rename(Each.After);
     for (Member &Field : Each.Fields)
       Rename(Field.Name);
     for (Enumerator &Constant : Each.Enumerators)
@@ -359,20 +375,24 @@ std::string Surroundings::subject(StringRef Framework,
                                   ArrayRef<std::string> Macros) {
   std::string Declarations, Before, After, Qualified;
   llvm::StringSet<> Declared;
-  auto Redirect = [&](StringRef From, StringRef To, StringRef Declaration) {
-    if (Declared.insert(To).second) {
-      Declarations += Declaration;
-      if (Intercepted.count(From.str()))
-        Qualified += ("using ::" + To + ";\n").str();
+  for (const auto &[Name, Helper] : Intercepted) {
+    const std::string Spelling = Tools.use(Helper);
+    if (Declared.insert(Helper).second) {
+      Declarations += Tools.prototype(Helper);
+      Qualified += "using ::" + Spelling + ";\n";
     }
-    Before += ("#define " + From + " " + To + "\n").str();
-    After += ("#undef " + From + "\n").str();
-  };
-  for (const auto &[Name, Helper] : Intercepted)
-    Redirect(Name, Tools.use(Helper), Tools.prototype(Helper));
-  for (const Stub &Each : Api.Stubs)
-    if (Each.Is == Stub::Kind::System)
-      Redirect(Each.Name, Each.DefinedAs, asLine(Each.Declaration));
+    Before += "#define " + Name + " " + Spelling + "\n";
+    After += "#undef " + Name + "\n";
+  }
+  for (const Stub &Each : Api.Stubs) {
+    if (Each.Is != Stub::Kind::System)
+      continue;
+    const auto [Declaration, Directives] =
+        StringRef(Each.Declaration).split("\n#");
+    Declarations += Declaration.str() + "\n";
+    Before += "#" + Directives.str() + "\n";
+    After += "#undef " + Each.Name + "\n";
+  }
 
   std::string Text;
   const bool Redirects = !Before.empty();

@@ -41,7 +41,8 @@ constexpr StandardHeader StandardHeaders[] = {
      "uint16_t uint32_t uint64_t uint8_t uintptr_t"},
     {"<stdio.h>", "FOPEN_MAX",
      "FILE dprintf fclose feof ferror fflush fgetc fgets fopen fprintf fputc "
-     "fputs fread fseek ftell fwrite getc getchar getdelim getline gets getw "
+     "fputs fread freopen fseek ftell fwrite getc getchar getdelim getline "
+     "gets getw "
      "off_t perror printf putc putchar puts putw remove rename rewind scanf "
      "setbuf snprintf sprintf sscanf ssize_t stderr stdin stdout ungetc "
      "vprintf vsnprintf vsprintf"},

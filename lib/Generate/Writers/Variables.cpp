@@ -472,7 +472,7 @@ void Variables::setGlobal(const Global &G, const Value &V) {
   const StringRef Name = G.Name;
   std::string Hint = Name.substr(Name.rfind(':') + 1).str();
   if (G.Is == Global::Kind::Register)
-    Hint = "";
+    Hint = "flags";
   if (G.Is != Global::Kind::Queue) {
     if (Api[G.Type].isIndirect() && !Hint.empty())
       Hint += "_target";

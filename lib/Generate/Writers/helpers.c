@@ -195,6 +195,13 @@ static FILE *stream_with(const void *contents, size_t size) {
   return stream;
 }
 
+//= empty_stdin
+/* No test waits for the keyboard. */
+static void empty_stdin(void) {
+  if (!freopen("/dev/null", "r", stdin))
+    give_up("cannot open /dev/null");
+}
+
 //= linux_mmap
 void *linux_mmap(size_t, size_t, int, int, int, long) __asm__("mmap");
 
