@@ -1,7 +1,8 @@
 // No test breaks a precondition, and so none meets the fault behind it.
 //
-// RUN: %generate %s -o tests --assume 'share: parts > 0 && parts <= MOST' \
-// RUN:   --assume 'pick: p && index >= 0 && index < limit && limit == 4' | FileCheck %s
+// DEFINE: %{share} = --assume 'share: parts > 0 && parts <= MOST'
+// DEFINE: %{pick} = --assume 'pick: p && index >= 0 && index < limit && limit == 4'
+// RUN: %generate %s -o tests %{share} %{pick} | FileCheck %s
 // RUN: %suite tests --quick
 // CHECK: infeasible: `parts > MOST` is true (assuming {{.*}}parts <= MOST
 // CHECK: 0 unknown; 0 findings
