@@ -33,6 +33,14 @@ int trace(int n, double square[n][n]) {
   return n == 1 && square[0][0] > 1 ? 1 : 0;
 }
 
+// gcc would warn of null for these.
+__attribute__((nonnull)) int first_or(const int *values, int skips) {
+  return skips ? 0 : *values;
+}
+int second_or(const int values[static 2], int skips) {
+  return skips ? 0 : values[1];
+}
+
 struct slice {
   const short *items;
   int count;
@@ -74,9 +82,9 @@ int on_event(void *context) {
   return node->key == 3 ? 1 : 0;
 }
 
-// CHECK-DAG: CHECK_INT(remainder, 1);
-int halve(int n, int *remainder) {
-  *remainder = n % 2;
+// CHECK-DAG: CHECK_INT(rest, 1);
+int halve(int n, int *rest) {
+  *rest = n % 2;
   return n == 5 ? 2 : 0;
 }
 

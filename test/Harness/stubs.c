@@ -19,6 +19,7 @@ struct sample {
 int read_sensor(int channel);
 int fetch(struct sample *into);
 struct sample latest(void);
+void write_log(int *error, const char *text);
 const char *device_name(void);
 void log_line(const char *format, ...);
 _Noreturn void panic(const char *why);
@@ -39,6 +40,18 @@ int is_usb(void) {
   log_line("%s", "asked");
   return name && name[0] == 'u' ? 1 : 0;
 }
+
+int logs(void) {
+  int error;
+  write_log(&error, "");
+  return error == 28 ? -1 : 0;
+}
+
+// The macro that leads `close` to its stub renames this field too.
+struct port {
+  int close;
+};
+int shut(struct port p) { return p.close == 3 ? close(p.close) : 0; }
 
 void insist(int holds) {
   if (!holds)

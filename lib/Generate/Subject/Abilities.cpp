@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Abilities.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
 
@@ -112,6 +113,19 @@ QualType resultOf(const Declarations &Unit, const FunctionDecl &F) {
                                     somewhere(Unit), /*Diagnose=*/false))
     return {};
   return F.getReturnType();
+}
+
+bool refusesNull(const FunctionDecl &Any, unsigned Position) {
+  const FunctionDecl &F = *Any.getMostRecentDecl();
+  const ParmVarDecl &Parameter = *F.getParamDecl(Position);
+  const ArrayType *Array =
+      F.getASTContext().getAsArrayType(Parameter.getOriginalType());
+  return Parameter.getType()->isPointerType() &&
+         (Parameter.hasAttr<NonNullAttr>() ||
+          (Array && (isa<VariableArrayType>(Array) ||
+                     Array->getSizeModifier() == ArraySizeModifier::Static)) ||
+          llvm::any_of(F.specific_attrs<NonNullAttr>(),
+                       [&](auto *List) { return List->isNonNull(Position); }));
 }
 
 QualType memberType(const Declarations &Unit, QualType T, StringRef Name) {

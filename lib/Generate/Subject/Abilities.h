@@ -24,6 +24,9 @@ bool canMakeByDefault(const Declarations &Unit, clang::QualType T);
 clang::QualType resultOf(const Declarations &Unit,
                          const clang::FunctionDecl &F);
 
+/// Whether the declaration of \p F forbids null for this parameter.
+bool refusesNull(const clang::FunctionDecl &F, unsigned Position);
+
 /// The typedef \p Name of the class \p T, or null.
 clang::QualType memberType(const Declarations &Unit, clang::QualType T,
                            StringRef Name);

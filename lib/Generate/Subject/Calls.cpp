@@ -36,6 +36,9 @@ static const CXXMethodDecl *publicFace(const CXXMethodDecl &Method) {
 /// Whether arguments that just convert to the parameters of \p F could select
 /// \p Other. An object never prefers a scalar parameter, nor the reverse.
 static bool isRival(const FunctionDecl &F, const NamedDecl &Named) {
+  // A call gives all template arguments, unless it cannot.
+  if (declaresSameEntity(&Named, F.getPrimaryTemplate()))
+    return isa<CXXConstructorDecl, CXXConversionDecl>(F);
   const auto *Other = dyn_cast<FunctionDecl>(Named.getUnderlyingDecl());
   if (!Other || Other->isVariadic())
     return true;
@@ -47,7 +50,10 @@ static bool isRival(const FunctionDecl &F, const NamedDecl &Named) {
   for (auto [Own, Rival] : llvm::zip(F.parameters(), Other->parameters())) {
     const QualType A = Own->getType(), B = Rival->getType();
     if (A.getNonReferenceType()->isRecordType() !=
-        B.getNonReferenceType()->isRecordType())
+            B.getNonReferenceType()->isRecordType() ||
+        (A->isLValueReferenceType() && B->isRValueReferenceType() &&
+         F.getASTContext().hasSameUnqualifiedType(A->getPointeeType(),
+                                                  B->getPointeeType())))
       Differs = true;
     else if (!F.getASTContext().hasSameUnqualifiedType(A, B))
       return true;
@@ -57,7 +63,7 @@ static bool isRival(const FunctionDecl &F, const NamedDecl &Named) {
 
 static bool isOverloaded(const FunctionDecl &F) {
   return F.getASTContext().getLangOpts().CPlusPlus &&
-         (F.getPrimaryTemplate() || F.getFriendObjectKind() ||
+         (F.getFriendObjectKind() ||
           llvm::any_of(
               F.getDeclContext()->getRedeclContext()->lookup(F.getDeclName()),
               [&](const NamedDecl *Other) { return isRival(F, *Other); }));
@@ -262,7 +268,12 @@ CallableIndex addCall(Draft &D, const Call &C, const Twine &Key,
                       const Twine &Before) {
   const ASTContext &AST = D.Unit.AST;
   Callable Result = C.Described;
-  Result.Thunk = D.addThunk(Key, Before + performCall(D, C));
+  std::string Checks;
+  for (auto [Position, Parameter] : llvm::enumerate(C.Parameters))
+    if (C.Function && Parameter.Declared &&
+        refusesNull(*C.Function, Parameter.Declared->getFunctionScopeIndex()))
+      Checks += "__gbt_assume(" + argumentOf(D, C, Position) + " != 0); ";
+  Result.Thunk = D.addThunk(Key, Checks + Before + performCall(D, C));
   if (Result.Thunk == NoIndex)
     return NoIndex;
 

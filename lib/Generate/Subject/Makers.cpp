@@ -22,11 +22,14 @@ static void addMaker(Draft &D, Callable::Kind Is, QualType Made,
       return;
     Key += *D.word(Parameter.Type);
   }
+  const bool IsExact = llvm::any_of(Parameters, [](const Sibling &Each) {
+    return !Each.Type.getNonReferenceType()->isRecordType();
+  });
   addCall(D,
           {{.Is = Is,
             .Name = StringRef(Spelling.str()).split('<').first.str(),
             .Spelling = Spelling.str(),
-            .IsOverloaded = true},
+            .IsOverloaded = IsExact},
            std::move(Parameters),
            Made},
           Key);

@@ -9,6 +9,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace gbt {
 
@@ -36,6 +37,8 @@ struct Effects {
   bool MayLeave = false;
   /// It calls code that is not in the unit, which may touch any global.
   bool IsUnknown = false;
+  /// It has a call of any kind, or statements.
+  bool IsCompound = false;
 
   void add(const Effects &Other) {
     Reads.add(Other.Reads);
@@ -43,6 +46,7 @@ struct Effects {
     Calls |= Other.Calls;
     MayLeave |= Other.MayLeave;
     IsUnknown |= Other.IsUnknown;
+    IsCompound |= Other.IsCompound;
   }
   size_t size() const {
     return Reads.size() + Writes.size() + Calls + MayLeave + IsUnknown;
@@ -61,8 +65,8 @@ private:
     return Escaped.contains(V) ||
            (V->hasGlobalStorage() && V->isExternallyVisible());
   }
-  bool overlap(const Accesses &A, const Accesses &B) const;
-  bool disturbs(const Effects &A, const Effects &B) const;
+  bool overlap(const Accesses &A, const Accesses &B, bool ByName) const;
+  bool disturbs(const Effects &A, const Effects &B, bool ByName) const;
   void addLibraryCall(const FunctionDecl &Callee, Effects &To) const;
   void addCall(const FunctionDecl *Callee, bool IsVirtual, Effects &To) const;
   void addOwn(const Stmt &S, Effects &To) const;
@@ -130,21 +134,25 @@ void OrderAnalysis::findEscapes(const Stmt *Code) {
   });
 }
 
-bool OrderAnalysis::overlap(const Accesses &A, const Accesses &B) const {
+bool OrderAnalysis::overlap(const Accesses &A, const Accesses &B,
+                            bool ByName) const {
   auto Meets = [&](const Accesses &Named, const Accesses &Other) {
     return llvm::any_of(Named.Variables, [&](const VarDecl *V) {
-      return Other.Variables.contains(V) || (Other.HasMemory && isReachable(V));
+      return Other.Variables.contains(V) ||
+             (!ByName && Other.HasMemory && isReachable(V));
     });
   };
-  return (A.HasMemory && B.HasMemory) || Meets(A, B) || Meets(B, A);
+  return (!ByName && A.HasMemory && B.HasMemory) || Meets(A, B) || Meets(B, A);
 }
 
 /// Whether it can show in \p B that \p A came first.
-bool OrderAnalysis::disturbs(const Effects &A, const Effects &B) const {
+bool OrderAnalysis::disturbs(const Effects &A, const Effects &B,
+                             bool ByName) const {
   auto HasGlobal = [](const Accesses &Of) {
     return llvm::any_of(Of.Variables, std::mem_fn(&VarDecl::hasGlobalStorage));
   };
-  return overlap(A.Writes, B.Reads) || overlap(A.Writes, B.Writes) ||
+  return overlap(A.Writes, B.Reads, ByName) ||
+         overlap(A.Writes, B.Writes, ByName) ||
          (A.IsUnknown && (HasGlobal(B.Reads) || HasGlobal(B.Writes))) ||
          (A.MayLeave && (B.Calls || B.MayLeave || B.Writes.size() > 0));
 }
@@ -217,6 +225,8 @@ void OrderAnalysis::addCall(const FunctionDecl *Callee, bool IsVirtual,
 }
 
 void OrderAnalysis::addOwn(const Stmt &S, Effects &To) const {
+  To.IsCompound |= isa<CallExpr, CXXConstructExpr, CXXNewExpr, CXXDeleteExpr,
+                       AtomicExpr, VAArgExpr, StmtExpr>(S);
   if (const Expr *Target = accessedBy(S)) {
     Accesses &Kind = isa<CastExpr>(S) ? To.Reads : To.Writes;
     if (const DeclRefExpr *Name = baseOf(Target)) {
@@ -262,8 +272,12 @@ Effects OrderAnalysis::visit(const Stmt *S) {
     return All;
   const bool IsUnordered = isUnordered(*S);
   auto Add = [&](const Effects &Next) {
+    // Operands without calls are unsequenced. Should a pointer make them meet,
+    // as in `*to++ = *from++`, the behaviour is undefined in any order.
+    const bool ByName = isa<BinaryOperator, ArraySubscriptExpr>(S) &&
+                        !All.IsCompound && !Next.IsCompound;
     if (IsUnordered && Conflict.isInvalid() &&
-        (disturbs(All, Next) || disturbs(Next, All)))
+        (disturbs(All, Next, ByName) || disturbs(Next, All, ByName)))
       Conflict = cast<Expr>(S)->getExprLoc();
     All.add(Next);
   };
@@ -334,9 +348,9 @@ std::map<std::string, std::string> OrderAnalysis::run() {
       continue;
     const SourceLocation At = SM.getExpansionLoc(Conflicts[F]);
     for (const std::string &Symbol : Unit.symbolsOf(*F))
-      Result[Symbol] =
-          (SM.getFilename(At) + ":" + Twine(SM.getExpansionLineNumber(At)))
-              .str();
+      Result[Symbol] = (llvm::sys::path::filename(SM.getFilename(At)) + ":" +
+                        Twine(SM.getExpansionLineNumber(At)))
+                           .str();
   }
   return Result;
 }

@@ -4,7 +4,6 @@
 #include "Abilities.h"
 #include "Lengths.h"
 #include "Types.h"
-#include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -291,6 +290,11 @@ void StubWriter::writeOutput(size_t Position) {
   if (!(T->isPointerType() || T->isLValueReferenceType()) ||
       Target.isConstQualified() || Target.isVolatileQualified())
     return;
+  // Even such a function tells of errors and sizes through a pointer.
+  if (hasWord(Form.Stem, ConsumingWords) &&
+      (Lengths[Position] != NoIndex || !Target->isIntegerType() ||
+       Target->isCharType()))
+    return;
   if (Lengths[Position] != NoIndex) {
     // Without names, a `void *` may as well be a context.
     if (Target->isVoidType() ? F != nullptr
@@ -299,7 +303,8 @@ void StubWriter::writeOutput(size_t Position) {
     return;
   }
   const bool IsHandle =
-      Target->isPointerType() && Target->getPointeeType()->isRecordType();
+      Target->isVoidPointerType() ||
+      (Target->isPointerType() && Target->getPointeeType()->isRecordType());
   if (!canQueue(Target) || AST.hasSameType(Target, AST.CharTy) ||
       !(IsHandle || isPlainOutput(Target) ||
         (T->isReferenceType() && kindOf(D, Target) == Type::Kind::Container &&
@@ -308,10 +313,8 @@ void StubWriter::writeOutput(size_t Position) {
 
   const std::string Name = use(Position), Drawn = localName(Name + "_value");
   Definitions.push_back(draw(Target, Name + "_queue", Drawn));
-  const bool MayBeNull = T->isPointerType() &&
-                         !(Form.Is == Stub::Kind::Undefined && F &&
-                           (F->hasAttr<NonNullAttr>() ||
-                            F->getParamDecl(Position)->hasAttr<NonNullAttr>()));
+  const bool MayBeNull =
+      T->isPointerType() && !(F && refusesNull(*F, Position));
   Statements.push_back(
       formatv("{0}{1}{2} = {3};", MayBeNull ? "if (" + Name + ")\n    " : "",
               T->isPointerType() ? "*" : "", Name, valueOr0(Target, Drawn)));
@@ -421,8 +424,7 @@ std::optional<StubText> StubWriter::run() {
     Statements.push_back(GiveUp.str());
   } else {
     countBuffer();
-    if (!hasWord(Form.Stem, ConsumingWords) &&
-        !isa_and_nonnull<CXXConstructorDecl>(F))
+    if (!isa_and_nonnull<CXXConstructorDecl>(F))
       for (size_t Position = 0; Position < Parameters.size(); ++Position)
         writeOutput(Position);
     returnResult();

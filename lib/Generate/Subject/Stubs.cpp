@@ -39,6 +39,17 @@ static std::string withLinkage(const Draft &D, const FunctionDecl &F,
   return ((D.Unit.IsCXX && F.isExternC() ? "extern \"C\" " : "") + Text).str();
 }
 
+/// A reproducer needs what lets a sanitizer see a null argument.
+static std::string attributesOf(const FunctionDecl &F) {
+  SmallVector<std::string> Positions;
+  for (unsigned Position = 0; Position < F.getNumParams(); ++Position)
+    if (refusesNull(F, Position))
+      Positions.push_back(llvm::utostr(Position + 1));
+  return Positions.empty() ? ""
+                           : " __attribute__((__nonnull__(" +
+                                 llvm::join(Positions, ", ") + ")))";
+}
+
 /// Returns null if the stub does not compile, even as one that gives up.
 static Stub *addStub(Draft &D, StubForm Form, StringRef Name,
                      StringRef Symbol) {
@@ -64,7 +75,7 @@ static Stub *addStub(Draft &D, StubForm Form, StringRef Name,
       Stub{Form.Is, Name.str(), Form.DefinedAs, Symbol.str(),
            Linkage + Text->Definition, "", Text->Queues});
   if (Form.Is == System)
-    New.Declaration = Linkage + Text->Head + ";";
+    New.Declaration = Linkage + Text->Head + attributesOf(*Form.Function) + ";";
   D.Pieces.push_back({Piece::Kind::Stub, Key,
                       Form.Is == Assume
                           ? Linkage + Text->Head + " { __gbt_assume(" +

@@ -98,9 +98,10 @@ void Checks::expectPointer(const Place &What, const Type &Of, const Value &V) {
   if (V.Is != ValueKind::Block)
     Same = Named.target(Of, V, {});
   if (Same.Text.empty()) {
-    // What follows may well use it.
+    // Later calls may well use a variable.
     if (!IsReference)
-      add(Check::NeedNotNull, Address);
+      add(What.Text == What.Name ? Check::NeedNotNull : Check::NotNull,
+          Address);
     return;
   }
   // Pointers compare whatever their qualifiers are.
@@ -186,6 +187,8 @@ void Checks::expect(const Place &What, TypeIndex Of, const Value &V) {
 
 bool Checks::isOneCheck(TypeIndex Index, const Value &V) const {
   const Type &Of = Api[Index];
+  if (Of.Is == TypeKind::Container)
+    return Of.IsText && V.Bytes.size() == V.Bits;
   if (!Of.isIndirect())
     return Of.isScalar();
   const Type &Element = Api[Of.Element];
@@ -194,7 +197,14 @@ bool Checks::isOneCheck(TypeIndex Index, const Value &V) const {
   return V.Is != ValueKind::Block || isString(Element, V.Bytes);
 }
 
+void Checks::noteChanges(const StepOutcome &Step) {
+  for (const auto &[Id, Changed] : Step.Blocks)
+    if (Variables::Block *Known = Named.block(Id))
+      Known->Bytes.replace(0, Changed.Bytes.size(), Changed.Bytes);
+}
+
 void Checks::expectChanges(const StepOutcome &Step) {
+  noteChanges(Step);
   for (const auto &[Id, Changed] : Step.Blocks) {
     Variables::Block *Known = Named.block(Id);
     if (!Known || Changed.Is != ValueKind::Aggregate)
@@ -212,7 +222,6 @@ void Checks::expectChanges(const StepOutcome &Step) {
       continue;
     }
     // Text may end at a terminator that was there before.
-    Known->Bytes.replace(0, Changed.Bytes.size(), Changed.Bytes);
     Value V = Changed;
     if (const size_t End = Known->Bytes.find('\0');
         Api[Index].IsText && End == V.Bytes.size())

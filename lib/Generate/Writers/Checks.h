@@ -18,6 +18,8 @@ public:
   void expect(const Place &What, TypeIndex Of, const Value &V);
   /// Checks the blocks and globals that a step has changed.
   void expectChanges(const StepOutcome &Step);
+  /// Takes note of them, and checks none.
+  void noteChanges(const StepOutcome &Step);
   /// Whether expect() would evaluate its expression exactly once.
   bool isOneCheck(TypeIndex Of, const Value &V) const;
 

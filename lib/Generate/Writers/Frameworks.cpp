@@ -25,6 +25,7 @@ constexpr CheckSpelling PlainChecks[] = {
     {Check::Double, "CHECK_DOUBLE($a, $e);"},
     {Check::NotANumber, "CHECK_DOUBLE($a, NAN);"},
     {Check::Null, "CHECK($A == NULL);"},
+    {Check::NotNull, "CHECK($A != NULL);"},
     {Check::Pointer, "CHECK($A == $E);"},
     {Check::String, "CHECK_STR($a, $e);"},
     {Check::Bytes, "CHECK_BYTES($a, $e, $n);"},
@@ -49,6 +50,7 @@ constexpr CheckSpelling GoogleTestChecks[] = {
     {Check::Double, "EXPECT_DOUBLE_EQ($a, $e);"},
     {Check::NotANumber, "EXPECT_TRUE(is_near($a, NAN, 0));"},
     {Check::Null, "EXPECT_EQ($a, NULL);"},
+    {Check::NotNull, "EXPECT_NE($a, NULL);"},
     // EXPECT_EQ would print a pointer to char as a string, which it may not be.
     {Check::Pointer, "EXPECT_TRUE($A == $E);"},
     {Check::String, "EXPECT_STREQ($a, $e);"},
@@ -75,6 +77,7 @@ constexpr CheckSpelling UnityChecks[] = {
     {Check::Double, "TEST_ASSERT_TRUE(is_near($a, $e, 1e-14));"},
     {Check::NotANumber, "TEST_ASSERT_TRUE(is_near($a, NAN, 0));"},
     {Check::Null, "TEST_ASSERT_NULL($a);"},
+    {Check::NotNull, "TEST_ASSERT_NOT_NULL($a);"},
     {Check::Pointer, "TEST_ASSERT_EQUAL_PTR($e, $a);"},
     {Check::String, "TEST_ASSERT_EQUAL_STRING($e, $a);"},
     {Check::Bytes, "TEST_ASSERT_EQUAL_MEMORY($e, $a, $n);"},

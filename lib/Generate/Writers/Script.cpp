@@ -65,6 +65,9 @@ static std::string operatorForm(const Interface &Api, const Callable &Callee,
   if (!Sign.consume_front("operator") || Arguments.empty())
     return "";
   const std::string First = asPrimary(Arguments[0]);
+  if (Sign.starts_with(" ") && Callee.Is == Callable::Kind::Method &&
+      Sign != " co_await" && !Sign.contains('<'))
+    return callOf("static_cast<" + Sign.ltrim().str() + ">", Arguments[0]);
   if (Sign == "()")
     return callOf(First, Arguments.drop_front());
   if (Sign == "[]" && Arguments.size() == 2)
@@ -137,9 +140,11 @@ std::string Narrator::discarded(const Callable &Callee, StringRef Call) {
   const Type &Result = Api[Callee.Result];
   if (Result.Is == Type::Kind::Void)
     return Call.str();
-  // A statement such as `T(x);` would be a declaration.
-  return Callee.Is == Callable::Kind::Constructor ||
-                 StringRef(Callee.Spelling).contains("operator")
+  // `T(x);` would be a declaration, and compilers warn of `a == b;`.
+  const StringRef Sign = StringRef(Callee.Spelling).split("operator").second;
+  return Callee.Is == Callable::Kind::Constructor || Sign.starts_with(" ") ||
+                 llvm::is_contained({"==", "!=", "<", ">", "<=", ">=", "<=>"},
+                                    Sign.split(' ').first)
              ? Tools.cast("void", Call)
              : Call.str();
 }
@@ -176,8 +181,8 @@ void Narrator::returningStep(size_t Index) {
                        !Callee.FallsOffEnd && Returned.Is != Type::Kind::Void &&
                        !(Returned.Is == Type::Kind::Reference &&
                          Seen.Result.Is == Value::Kind::NonNull);
-  const bool IsKept =
-      Named.isResultUsed(Index) || hasDestructor(Returned) || IsConstructor;
+  const bool IsKept = Named.isResultUsed(Index) || IsConstructor ||
+                      (hasDestructor(Returned) && !Returned.IsText);
   // A check makes a string of its expression, which C89 wants short.
   if (!IsKept && IsKnown && Call.size() < 200 &&
       Checked.isOneCheck(Callee.Result, Seen.Result)) {
@@ -195,7 +200,11 @@ void Narrator::returningStep(size_t Index) {
     if (!hasDestructor(Returned))
       Results.push_back(Name);
   }
-  Checked.expectChanges(Seen);
+  // The calls that prepare and clean up have tests of their own.
+  if (Index + 1 + Calls.NumClosingSteps == Calls.Steps.size())
+    Checked.expectChanges(Seen);
+  else
+    Checked.noteChanges(Seen);
 }
 
 /// The step that does not return.

@@ -36,6 +36,7 @@ struct Line {
     Double,
     NotANumber,
     Null,
+    NotNull,
     Pointer,
     String,
     /// So many bytes as Size says.

@@ -89,11 +89,19 @@ static bool isNamed(const WriteRequest &Request, StringRef Name) {
   return false;
 }
 
+/// A type of `main`, without the typedefs that the source has yet to declare.
+static std::string plainType(const Interface &Api, TypeIndex Index) {
+  const Type &Of = Api[Index];
+  if (!Of.isIndirect())
+    return Of.Is == Type::Kind::Void ? "void " : Of.IsText ? "char " : "int ";
+  return plainType(Api, Of.Element) + (Of.IsElementConst ? "const *" : "*");
+}
+
 static std::vector<std::string> parametersOf(const Interface &Api,
-                                             const Callable &Function) {
+                                             const Callable &Main) {
   std::vector<std::string> Types;
-  for (const Member &Parameter : Function.Parameters)
-    Types.push_back(declarator(Api[Parameter.Type]));
+  for (const Member &Parameter : Main.Parameters)
+    Types.push_back(StringRef(plainType(Api, Parameter.Type)).rtrim().str());
   if (Types.empty())
     Types.emplace_back("void");
   return Types;
@@ -366,8 +374,8 @@ std::string Surroundings::declareMain() const {
   if (Main == Api.Callables.end())
     return Ignore("missing-declarations") + Ignore("return-type") +
            (Tools.IsCXX ? "" : Ignore("missing-prototypes"));
-  return asLine(declarator(Api[Main->Result],
-                           callOf(MainName, parametersOf(Api, *Main)))) +
+  return asLine(plainType(Api, Main->Result) +
+                callOf(MainName, parametersOf(Api, *Main))) +
          (Main->FallsOffEnd ? Ignore("return-type") : "");
 }
 
@@ -389,7 +397,8 @@ std::string Surroundings::subject(StringRef Framework,
       continue;
     const auto [Declaration, Directives] =
         StringRef(Each.Declaration).split("\n#");
-    Declarations += Declaration.str() + "\n";
+    for (StringRef Line : llvm::split(Declaration, '\n'))
+      Declarations += layOut(Line, 0);
     Before += "#" + Directives.str() + "\n";
     After += "#undef " + Each.Name + "\n";
   }

@@ -23,8 +23,25 @@ static size_t tokenLength(StringRef Code) {
   return std::min(End + 1, Code.size());
 }
 
-/// Likewise, but a bracket reaches to its partner.
+/// Of a name with its template arguments, or 0. Our `<` that compares follows a
+/// space.
+static size_t templateLength(StringRef Code) {
+  const StringRef Name = Code.take_while(isInName);
+  if (Name.empty() || Name == "operator" ||
+      !Code.substr(Name.size()).starts_with("<"))
+    return 0;
+  int Depth = 0;
+  for (size_t At = Name.size(); At < Code.size();
+       At += tokenLength(Code.substr(At)))
+    if ((Depth += (Code[At] == '<') - (Code[At] == '>')) == 0)
+      return At + 1;
+  return 0;
+}
+
+/// Like tokenLength, but a bracket reaches to its partner.
 static size_t groupLength(StringRef Code) {
+  if (const size_t Length = templateLength(Code))
+    return Length;
   size_t End = 0;
   int Depth = 0;
   do {

@@ -117,6 +117,8 @@ void Toolbox::readHelpers(StringRef Code, ArrayRef<StringRef> Traits) {
 
 std::string Toolbox::untaken(StringRef Name) const {
   std::string Result = Name.str();
+  if (isTaken(Name) && llvm::isUpper(Name.front()))
+    Result.insert(0, "GBT_");
   for (unsigned Number = 2; isTaken(Result) || isTaken("struct " + Result);
        ++Number)
     Result = Name.str() + llvm::utostr(Number);

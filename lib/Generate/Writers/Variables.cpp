@@ -36,7 +36,7 @@ bool isStandard(const Interface &Api, const Type &Of, StringRef Name) {
 }
 
 Place Place::element(uint64_t Index) const {
-  return {elementAt(Text, Index), Name, 0, IsConst, IsVolatile};
+  return {elementAt(Text, Index), Name + utostr(Index), 0, IsConst, IsVolatile};
 }
 
 std::string Place::start() const {
