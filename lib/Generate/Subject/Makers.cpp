@@ -80,6 +80,32 @@ static QualType standardType(const Draft &D, StringRef Name) {
   return {};
 }
 
+/// The types within a variant or a tuple; none if one is no plain object.
+static std::vector<Sibling> partsOf(const Draft &D, QualType T) {
+  std::vector<Sibling> Parts;
+  const auto &Instance =
+      *cast<ClassTemplateSpecializationDecl>(T->getAsCXXRecordDecl());
+  for (const TemplateArgument &Each :
+       Instance.getTemplateArgs()[0].pack_elements()) {
+    if (Each.getAsType()->isReferenceType() || Each.getAsType()->isArrayType())
+      return {};
+    Parts.push_back({"value", passedAs(D, Each.getAsType())});
+  }
+  return Parts;
+}
+
+/// Lets a test see what has been written to the stream \p T.
+static void addTextOf(Draft &D, QualType T, QualType Text) {
+  addCall(D,
+          {{.Is = Callable::Kind::Method,
+            .Name = "str",
+            .Spelling = "str",
+            .IsConst = true},
+           {{"", D.Unit.AST.getLValueReferenceType(T.withConst())}},
+           Text},
+          "text of " + standardName(T));
+}
+
 static bool addStandardMakers(Draft &D, QualType T, const std::string &Name) {
   const ASTContext &AST = D.Unit.AST;
   const StringRef Standard = standardName(T);
@@ -103,6 +129,15 @@ static bool addStandardMakers(Draft &D, QualType T, const std::string &Name) {
   else if (Name == "std::istringstream" || Name == "std::stringstream" ||
            Name == "std::runtime_error" || Name == "std::logic_error")
     AddFromText();
+  else if (Standard == "tuple" && !partsOf(D, T).empty())
+    addMaker(D, Constructor, T, Name, partsOf(D, T));
+  else if (Standard == "variant")
+    for (const Sibling &Alternative : partsOf(D, T))
+      addMaker(D, Constructor, T, Name, {Alternative});
+  else if (StringRef(Name).starts_with("std::chrono::duration<"))
+    addMaker(D, Constructor, T, Name, {{"count", firstArgument(T)}});
+  if (Name == "std::ostringstream" && !Text.isNull())
+    addTextOf(D, T, Text);
 
   // These are abstract in all but name.
   for (auto [Base, Derived] : {std::pair("std::istream", "istringstream"),
@@ -215,7 +250,8 @@ void addMakers(Draft &D) {
       continue;
     if (needsMock(D, Class))
       addMock(D, Index);
-    else if (Class.isInStdNamespace() &&
+    else if ((Class.isInStdNamespace() ||
+              Class.getQualifiedNameAsString() == "std::chrono::duration") &&
              !addStandardMakers(D, T,
                                 D.Spell.type(T.getCanonicalType())
                                     .value_or(Declarator{D.Api[Index].Before})

@@ -99,7 +99,7 @@ bool isIntercepted(StringRef Name) {
 }
 
 bool readsStandardInput(StringRef Name) {
-  return isAmong(Name, "stdin getchar getchar_unlocked gets scanf vscanf");
+  return isAmong(Name, "cin stdin getchar getchar_unlocked gets scanf vscanf");
 }
 
 bool isLibraryVariable(StringRef Name) {

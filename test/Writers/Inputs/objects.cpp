@@ -1,4 +1,5 @@
 #include <array>
+#include <chrono>
 #include <map>
 #include <memory>
 #include <optional>
@@ -6,6 +7,8 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <variant>
 #include <vector>
 
 namespace shop {
@@ -104,5 +107,12 @@ inline std::unique_ptr<Money> coin(bool large) {
 inline long spend(std::unique_ptr<Money> money) {
   return money ? money->amount() : 0;
 }
+
+inline int weigh(std::variant<int, std::string> code,
+                 std::tuple<int, bool> size) {
+  return code.index() == 1 && std::get<0>(size) == 4 ? 1 : 0;
+}
+
+inline int isStale(std::chrono::seconds age) { return age.count() > 9 ? 1 : 0; }
 
 } // namespace shop
