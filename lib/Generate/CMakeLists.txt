@@ -44,4 +44,4 @@ set_property(SOURCE Confirm.cpp PROPERTY COMPILE_DEFINITIONS
 add_subdirectory(Solving)
 add_subdirectory(Subject)
 add_subdirectory(Writers)
-gbt_embed(gbtGenerate Writers/helpers.c Writers/helpers.cpp)
+gbt_embed(gbtGenerate Writers/helpers.c Writers/helpers.cpp Writers/quiet.h)

@@ -188,6 +188,10 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
   llvm::sort(S.Includes.TakenNames);
 
   S.Model = std::move(Compiled.Lowered.Model);
+  // As in the test file, whose build the proofs then accept.
+  for (const Stub &Each : S.Api.Stubs)
+    if (Each.Is == Stub::Kind::System)
+      S.Model.Renames.push_back({Each.Name, Each.DefinedAs});
   S.Paths = std::move(Compiled.Lowered.RealPaths);
   for (const std::string &Path : S.Paths)
     S.IsGiven.push_back(Job.Given.contains(Path));

@@ -113,7 +113,10 @@ static bool addStandardMakers(Draft &D, QualType T, const std::string &Name) {
   if ((Standard == "unique_ptr" || Standard == "shared_ptr") &&
       !addOwnerMakers(D, T))
     return false;
-  if (canMakeByDefault(D.Unit, T) && Standard != "random_device")
+  // By default a duration, for one, has no value.
+  if (const CXXRecordDecl &Class = *T->getAsCXXRecordDecl();
+      canMakeByDefault(D.Unit, T) && Standard != "random_device" &&
+      (!Class.hasTrivialDefaultConstructor() || Class.isEmpty()))
     addMaker(D, Constructor, T, Name, {});
 
   const QualType Text = standardType(D, "string");

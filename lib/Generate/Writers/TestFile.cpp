@@ -8,10 +8,8 @@
 namespace gbt::writers {
 
 constexpr StringRef NoInlining =
-    "/* If gcc inlines the code into tests, it warns of paths not taken. */\n"
-    "#if defined(__OPTIMIZE__) && !defined(__clang__)\n"
-    "#pragma GCC optimize(\"O0\")\n"
-    "#endif\n\n";
+#include "Writers/quiet.h.inc"
+    ;
 
 TestFile::TestFile(const WriteRequest &Request,
                    ArrayRef<CheckSpelling> Spellings, StringRef HasFailed,
@@ -143,7 +141,7 @@ std::string TestFile::finish(StringRef Command, StringRef Tests,
   if (const std::string Includes = Tools.includes(Text); !Includes.empty())
     Text += Includes + "\n";
   if (!Request.Includes.IsLinked)
-    Text += NoInlining;
+    Text += NoInlining.substr(NoInlining.find("/*")).str() + "\n";
 
   const std::string Middle = Around.Ahead + Tests.str();
   const auto [Ahead, Behind] = Tools.definitions(Middle);
