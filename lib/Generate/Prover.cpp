@@ -4,8 +4,8 @@
 #include "Messages.h"
 #include "gbt/Coverage/Proofs.h"
 #include "gbt/Support/Sorting.h"
+#include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 
 namespace gbt {
@@ -19,17 +19,10 @@ static auto fieldsOf(Prover::Answer &A) {
 }
 
 /// Whether \p F is made from a template, of which there may be other instances.
-static bool isInstance(const llvm::Function *F) {
-  llvm::ItaniumPartialDemangler Parts;
-  if (Parts.partialDemangle(F->getName().str().c_str()))
-    return false;
-  const std::unique_ptr<char, void (*)(void *)> Whole(
-      Parts.getFunctionName(nullptr, nullptr), std::free);
-  StringRef Name = Whole ? Whole.get() : "";
-  for (StringRef Operator :
-       {"operator<", "operator<<", "operator<=", "operator<<=", "operator<=>"})
-    Name.consume_back(Operator);
-  return Name.contains('<');
+static bool isInstance(const Workbench &Bench, const llvm::Function &F) {
+  const uint32_t InModel = Bench.Map.modelFunction(F.getName());
+  return InModel != NoIndex &&
+         !Bench.S.Model.Functions[InModel].Instances.empty();
 }
 
 bool Prover::isRoot(CallableIndex Index) const {
@@ -47,15 +40,27 @@ bool Prover::isClosed(
     return true;
   for (auto [Index, C] : llvm::enumerate(Bench.S.Api.Callables))
     if (C.Symbol == F.getName() && isRoot(Index))
-      return true;
-  return F.hasLocalLinkage() &&
-         !F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true) &&
-         !F.getName().contains("D0Ev") && !F.getName().contains("D1Ev") &&
-         !F.getName().contains("D2Ev") &&
-         llvm::all_of(Bench.Map.callersOf(F),
-                      [&](const llvm::Function *Caller) {
-                        return isClosed(*Caller, Seen);
-                      });
+      return !isInstance(Bench, F);
+  // Each file that includes a header has its own calls of what is static there.
+  // What nothing calls is for a linker script or for assembly.
+  const std::optional<SourceKind> Kind =
+      sourceKind(placeOf(F.front().back()).File);
+  const std::vector<const llvm::Function *> Callers = Bench.Map.callersOf(F);
+  return F.hasLocalLinkage() && !isInstance(Bench, F) && Kind &&
+         Kind != SourceKind::Other && !F.hasAddressTaken() &&
+         !Callers.empty() && !F.getName().contains("D0Ev") &&
+         !F.getName().contains("D1Ev") && !F.getName().contains("D2Ev") &&
+         llvm::all_of(Callers, [&](const llvm::Function *Caller) {
+           return isClosed(*Caller, Seen);
+         });
+}
+
+std::string Prover::whyNoProof(uint32_t Function) const {
+  if (!Bench.S.Unfaithful.empty())
+    return Bench.S.Unfaithful;
+  if (!Bench.S.Model.Functions[Function].Instances.empty())
+    return "a template may have other instances";
+  return "";
 }
 
 Prover::Prover(const Workbench &Bench)
@@ -76,9 +81,12 @@ Prover::Prover(const Workbench &Bench)
     const uint32_t Own = Bench.Map.modelFunction(C.Symbol);
     if (Own != NoIndex && !C.HasPrecondition && !Bench.Menu.IsProgram)
       IsFree.set(Own);
-    const uint32_t Task =
-        AddTask({Bench.S.Code->getFunction(Api.Thunks[C.Thunk]), NoIndex,
-                 CallableIndex(Index)});
+    // A thunk may call an overrider, and passes on only copies of objects.
+    const llvm::Function *Start = Bench.S.Code->getFunction(C.Symbol);
+    if (!Start || Start->isDeclaration() || C.HasPrecondition ||
+        !Bench.S.Routes.empty())
+      Start = Bench.S.Code->getFunction(Api.Thunks[C.Thunk]);
+    const uint32_t Task = AddTask({Start, NoIndex, CallableIndex(Index)});
     if (C.IsEntry)
       AllEntries.push_back(Task);
     for (unsigned Function : Bench.Map.around(Index).Functions.set_bits())
@@ -90,23 +98,27 @@ Prover::Prover(const Workbench &Bench)
     HasGoals.set(G.Function);
   for (auto [Index, W] : llvm::enumerate(Functions)) {
     const ArrayRef<const llvm::Function *> Code = Bench.Map.codeOf(Index);
-    if (!HasGoals[Index] || llvm::any_of(Code, isInstance)) {
+    if (!HasGoals[Index] || !whyNoProof(Index).empty()) {
       W = {};
       continue;
     }
     for (const llvm::Function *F : Code)
       W.Own.push_back(AddTask({F, uint32_t(Index)}));
     llvm::SmallPtrSet<const llvm::Function *, 8> Seen;
-    W.IsClosed =
-        llvm::all_of(Code, [&](auto *F) { return isClosed(*F, Seen); });
+    W.IsClosed = !Bench.Menu.IsProgram && llvm::all_of(Code, [&](auto *F) {
+      return isClosed(*F, Seen);
+    });
     if (IsFree[Index] ||
         !(W.IsClosed || Bench.areEntriesNamed() || Bench.Menu.IsProgram))
       W.FromEntries.clear();
+    // Any entry point might get there by way of unknown code.
+    else if (!W.IsClosed && !W.FromEntries.empty())
+      W.FromEntries.assign(AllEntries.begin(), AllEntries.end());
   }
 }
 
 ArrayRef<uint32_t> Prover::entryTasksOf(uint32_t Marker) const {
-  if (isRouteMarker(Marker))
+  if (isRouteMarker(Marker) && whyNoProof(Bench.Map.ownerOf(Marker)).empty())
     return AllEntries;
   return Functions[Bench.Map.ownerOf(Marker)].FromEntries;
 }
@@ -152,21 +164,15 @@ Prover::Answer Prover::attempt(uint32_t Index,
              Asked, T.Budget);
   Answer Result{Index,      {},     {}, R.Assumes, R.WasShortOfEffort,
                 R.Obstacle, R.Spent};
-  for (const llvm::Function *F : R.Followed) {
-    if (auto Doubt = Bench.S.OrderDependent.find(F->getName().str());
-        Doubt != Bench.S.OrderDependent.end())
-      return {.Task = Index,
-              .Obstacle = "the order of evaluation matters at " + Doubt->second,
-              .Spent = R.Spent};
+  for (const llvm::Function *F : R.Followed)
     if (const uint32_t InModel = Map.modelFunction(F->getName());
         InModel != NoIndex)
       Result.ReliesOn.push_back(InModel);
-  }
-  // A function's calls of itself are among those that its own task considers.
+  // Other code of the same function, as a constructor has, has its own task.
   llvm::BitVector Unexplored(Functions.size());
   for (const llvm::Function *F : R.Unexplored)
     if (const uint32_t InModel = Map.modelFunction(F->getName());
-        InModel != NoIndex && InModel != T.Function)
+        InModel != NoIndex && (InModel != T.Function || F == T.Start))
       Unexplored.set(InModel);
   for (unsigned Marker : R.Impossible.set_bits())
     if (isRouteMarker(Marker) ? Unexplored.none()
@@ -280,8 +286,8 @@ std::string Prover::premisesOf(const Goal &G) const {
 }
 
 std::string Prover::obstacleIn(uint32_t Function) const {
-  if (llvm::any_of(Bench.Map.codeOf(Function), isInstance))
-    return "a template may have other instances";
+  if (std::string Why = whyNoProof(Function); !Why.empty())
+    return Why;
   const Ways &W = Functions[Function];
   for (uint32_t Index : llvm::concat<const uint32_t>(W.Own, W.FromEntries))
     if (!Tasks[Index].Obstacle.empty())

@@ -52,7 +52,7 @@ private:
   struct Task {
     const llvm::Function *Start = nullptr;
     /// The function of the model that it starts from; or NoIndex if it starts
-    /// from the thunk of the callable Entry.
+    /// from the callable Entry.
     uint32_t Function = NoIndex;
     CallableIndex Entry = NoIndex;
     /// For the next attempt; 0 if another would not help.
@@ -74,6 +74,8 @@ private:
   bool isRoot(CallableIndex Index) const;
   bool isClosed(const llvm::Function &F,
                 llvm::SmallPtrSetImpl<const llvm::Function *> &Seen) const;
+  /// Why none is attempted for the function; or empty.
+  std::string whyNoProof(uint32_t Function) const;
   bool isRouteMarker(uint32_t Marker) const {
     return Marker >= Bench.S.Model.NumProbes;
   }

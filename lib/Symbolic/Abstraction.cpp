@@ -18,7 +18,15 @@ bool isOpaque(const Run &R, const Function &F) {
   const Surroundings &Around = *R.Abstract.Around;
   return F.isDeclaration() || F.isInterposable() ||
          F.hasFnAttribute(Attribute::Naked) || Around.StandIns.contains(&F) ||
-         Around.Inputs.contains(&F);
+         Around.Inputs.contains(&F) ||
+         // These promise less than their models do.
+         (isModel(F) &&
+          is_contained({"bcmp", "strcasecmp", "strncasecmp"}, F.getName()));
+}
+
+void noteObstacle(Run &R, const Twine &What, const Instruction &At) {
+  if (R.Abstract.Obstacle.empty())
+    R.Abstract.Obstacle = describe(Cut{{.At = &At}, What.str()});
 }
 
 static bool isHook(StringRef Name) {
@@ -34,7 +42,7 @@ static bool mayWrite(Run &R, const Function *F) {
     return true;
   if (isHook(F->getName()) || R.Abstract.Around->Inputs.contains(F))
     return false;
-  if (isOpaque(R, *F))
+  if (isOpaque(R, *F) && !isModel(*F))
     return !F->isDeclaration() || !F->onlyReadsMemory();
   // While it is being worked out, it is taken to write.
   if (auto [Known, IsNew] = R.Abstract.Writes.try_emplace(F, true); !IsNew)
@@ -57,8 +65,8 @@ static StringRef realName(const Run &R, const Function &F) {
 }
 
 void noteCallbacks(Run &R, const CallBase *Site, const Function *F) {
-  if (F && (!isOpaque(R, *F) || F->isIntrinsic() || isHook(F->getName()) ||
-            R.Abstract.Around->Inputs.contains(F)))
+  if (F && (!isOpaque(R, *F) || isModel(*F) || F->isIntrinsic() ||
+            isHook(F->getName()) || R.Abstract.Around->Inputs.contains(F)))
     return;
   if (auto *Assembly =
           F ? nullptr : dyn_cast<InlineAsm>(Site->getCalledOperand());
@@ -66,6 +74,7 @@ void noteCallbacks(Run &R, const CallBase *Site, const Function *F) {
     return;
   const StringRef Name = F ? realName(R, *F) : "";
   const bool RunsHandlers =
+      Name.starts_with("_Zn") ||
       is_contained({"qsort", "bsearch", "abort", "fork", "exit", "_Exit",
                     "_exit", "quick_exit", "atexit", "__cxa_atexit",
                     "_ZSt9terminatev", "__cxa_throw"},
@@ -100,11 +109,10 @@ Term callOpaque(Run &R, const Call &C, const Function *F, bool Skips) {
     R.Objects.forget(R.Now.Bytes);
 
   noteCallbacks(R, C.Site, F);
-  if (!F)
-    doubt(R,
-          C.Site->isInlineAsm() ? "inline assembly"
-                                : "a call through a pointer",
-          Term::truth(true));
+  if (!F && C.Site->isInlineAsm())
+    noteObstacle(R, "inline assembly", *C.Site);
+  else if (!F)
+    doubt(R, "a call through a pointer", Term::truth(true));
   else if (isOpaque(R, *F))
     doubt(R, "a call of '" + realName(R, *F) + "'", Term::truth(true));
   if (Skips && !Around.StandIns.contains(F))

@@ -243,7 +243,6 @@ writePieces(Run &R, ArrayRef<Place> Places, Term Size,
   std::vector<Bytes> Pieces;
   for (uint64_t At = 0; Extent && At < *Extent && R.Now.When;) {
     if (R.Effort.isExhausted() || R.Pool.isFull()) {
-      R.WasAbandoned = true;
       return cut(R, "the end of the budget", /*IsForEffort=*/true);
     }
     // Below its least size, the whole of a piece is written.

@@ -6,7 +6,9 @@
 #include "Run.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace gbt::sym {
 
@@ -66,35 +68,27 @@ static Term shift(Run &R, Op Is, Term A, Term B) {
                         : Shifted;
 }
 
-/// Whether a compiler could fuse \p V with an addition. Which NaN it is has
-/// been wrapped around a product's term.
-static bool isProduct(const Value *V, Term T) {
-  while (isa<UnaryOperator, FPExtInst>(V))
-    V = cast<Instruction>(V)->getOperand(0);
-  if (Operator::getOpcode(V) == Instruction::FMul)
-    return true;
-  // It may have come through memory, a phi or a call.
-  for (SmallVector<Term> Open = {T}; !Open.empty() && Open.size() < 64;) {
-    T = Open.pop_back_val();
-    if (T.op() == Op::FMul)
-      return true;
-    if (T.op() == Op::Xor)
-      Open.push_back(operand(T, 0));
-    else if (T.op() == Op::Ite && operand(T, 0).op() == Op::FEqual)
-      Open.push_back(operand(T, 1));
-  }
-  return false;
+/// Whether a compiler may add a product in \p F without rounding it. Once it
+/// has inlined calls, any number may be one.
+static bool mayFuse(const Function &F) {
+  return !Triple(F.getParent()->getTargetTriple()).isX86() ||
+         F.getFnAttribute("target-features")
+             .getValueAsString()
+             .contains("+fma");
 }
 
 /// Whether every build of the source gives this float operation's IEEE result.
-static bool isReliable(Run &R, const Operation &O, Term A, Term B) {
-  const Instruction &I = *O.Source;
-  if (R.Abstract.DistrustsFloats ||
-      (isa<FPMathOperator>(I) && I.getFastMathFlags().any()) ||
-      I.getType()->isX86_FP80Ty() || I.getOperand(0)->getType()->isX86_FP80Ty())
+static bool isReliable(Run &R, const Instruction &I) {
+  auto MayBeWider = [](const Value *V) {
+    return V->getType()->isX86_FP80Ty() || V->getType()->isHalfTy();
+  };
+  if (R.Abstract.DistrustsFloats || MayBeWider(&I) ||
+      MayBeWider(I.getOperand(0)) ||
+      (isa<FPMathOperator>(I) && I.getFastMathFlags().any()))
     return false;
-  return (O.Opcode != Instruction::FAdd && O.Opcode != Instruction::FSub) ||
-         !(isProduct(I.getOperand(0), A) || isProduct(I.getOperand(1), B));
+  return (I.getOpcode() != Instruction::FAdd &&
+          I.getOpcode() != Instruction::FSub) ||
+         !mayFuse(*I.getFunction());
 }
 
 static Term calculateFloat(Run &R, const Operation &O, Term A, Term B) {
@@ -132,6 +126,28 @@ static Term calculateFloat(Run &R, const Operation &O, Term A, Term B) {
   default:
     return {};
   }
+}
+
+static Term abstractFloat(Run &R, const Operation &O, Term A, Term B) {
+  auto &Plain = R.Abstract.PlainFloats;
+  const bool TakesFloats = !isa<SIToFPInst, UIToFPInst>(O.Source);
+  for (Term *Each : {&A, &B})
+    if (auto Found = Plain.find(Each->node());
+        TakesFloats && Found != Plain.end())
+      *Each = Found->second;
+  const Term Result = calculateFloat(R, O, A, B);
+  if (!Result.exists())
+    return Result;
+  if (!isReliable(R, *O.Source))
+    return R.arbitrary(O.Width);
+  if (!TakesFloats || !O.Source->getType()->isFloatingPointTy() ||
+      isNaN(Result).isFalse())
+    return Result;
+  // Which NaN comes out depends on the processor and the compiler.
+  const Term Any = R.arbitrary(O.Width), AnyIsNaN = isNaN(Any),
+             Either = ite(isNaN(Result) & AnyIsNaN, Any, Result);
+  Plain[Either.node()] = Result;
+  return Either;
 }
 
 Term calculate(Run &R, const Operation &O) {
@@ -181,18 +197,8 @@ Term calculate(Run &R, const Operation &O) {
     break;
   }
   R.Effort.charge(100);
-  const Term Result = calculateFloat(R, O, A, B);
-  if (!R.isAbstract() || !Result.exists())
-    return Result;
-  if (!isReliable(R, O, A, B))
-    return R.arbitrary(O.Width);
-  if (!O.Source->getType()->isFloatingPointTy() ||
-      isa<SIToFPInst, UIToFPInst>(O.Source) || isNaN(Result).isFalse())
-    return Result;
-  // Which NaN comes out depends on the processor and the compiler.
-  const Term Quiet =
-      R.Pool.constant(APFloat::getQNaN(floatFormat(O.Width)).bitcastToAPInt());
-  return ite(isNaN(Result), R.arbitrary(O.Width) | Quiet, Result);
+  return R.isAbstract() ? abstractFloat(R, O, A, B)
+                        : calculateFloat(R, O, A, B);
 }
 
 } // namespace gbt::sym

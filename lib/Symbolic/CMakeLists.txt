@@ -4,10 +4,12 @@ gbt_add_library(Symbolic
     Access.cpp
     Arithmetic.cpp
     Calls.cpp
+    Circuits.cpp
     Compute.cpp
     Events.cpp
     Exceptions.cpp
     Folding.cpp
+    Gates.cpp
     Globals.cpp
     Guard.cpp
     Instructions.cpp
@@ -27,6 +29,6 @@ gbt_add_library(Symbolic
     Term.cpp
     Text.cpp
     Z3.cpp
-  USES gbtSupport gbt::Z3)
+  USES gbtSupport gbt::CaDiCaL gbt::Z3)
 
 gbt_embed(gbtSymbolic runtime.c strings.c)

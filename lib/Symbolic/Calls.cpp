@@ -157,6 +157,23 @@ static uint32_t countRecursions(Run &R, const Function &F) {
   return 0;
 }
 
+/// Whether a proof may rely on \p Code. If not, it notes why.
+static bool canFollow(Run &R, const Routine &Code, const Call &C) {
+  const auto &Doubtful = R.Abstract.Around->Doubtful;
+  if (auto Why = Doubtful.find(Code.Source); Why != Doubtful.end()) {
+    if (R.Abstract.Obstacle.empty())
+      R.Abstract.Obstacle = Why->second;
+  } else if (Code.OddJump) {
+    noteObstacle(R, Code.OddJumpName, *Code.OddJump);
+  } else if (C.Site &&
+             C.Site->getFunctionType() != Code.Source->getFunctionType()) {
+    noteObstacle(R, "a call that does not fit its function's type", *C.Site);
+  } else {
+    return true;
+  }
+  return false;
+}
+
 void dispatch(Run &R, const Function &Named) {
   constexpr size_t MostDepth = 5000;
   Callee &Known = calleeFor(R, Named);
@@ -165,7 +182,9 @@ void dispatch(Run &R, const Function &Named) {
   if (Known.Handler && C.Arguments.size() >= Known.NumArguments &&
       (!C.Site || C.Site->getFunctionType() == Named.getFunctionType()))
     return answer(R, Known.Handler(R, C));
-  if (R.isAbstract() && isOpaque(R, F))
+  // The code that a proof starts from matters only if nothing replaces it.
+  if (R.isAbstract() && isOpaque(R, F) &&
+      (C.Site || F.isDeclaration() || F.hasFnAttribute(Attribute::Naked)))
     return answer(R, callOpaque(R, C, &F, /*Skips=*/!F.isDeclaration()));
   if (F.isDeclaration())
     return cut(R, "a call of '" + F.getName() + "'");
@@ -188,12 +207,8 @@ void dispatch(Run &R, const Function &Named) {
     R.Effort.charge(5000 + 700 * Known.Code->Operations.size());
   }
   if (R.isAbstract()) {
-    if (!Known.Code->IsRegular || Known.Code->HasHiddenJumps ||
-        (C.Site && C.Site->getFunctionType() != F.getFunctionType())) {
-      doubt(R, "the jumps or the type of '" + F.getName() + "'",
-            Term::truth(true));
+    if (!canFollow(R, *Known.Code, C))
       return answer(R, callOpaque(R, C, &F, /*Skips=*/true));
-    }
     R.Abstract.Followed.insert(&F);
   }
   enter(R, *Known.Code, C, Recursions);

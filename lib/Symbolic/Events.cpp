@@ -112,6 +112,7 @@ void doubt(Run &R, const Twine &Reason, Term If, bool IsForEffort) {
 }
 
 void cut(Run &R, const Twine &Reason, bool IsForEffort) {
+  R.IsPartial |= R.Now.When != nullptr;
   if (R.Now.When)
     R.Log.Cuts.push_back(
         {eventOf(R, Term::truth(true)), Reason.str(), IsForEffort});
@@ -126,6 +127,7 @@ void finish(Run &R) {
 
 Term pin(Run &R, Term T, const Twine &Needs) {
   const Term Value = R.Usual.evaluate(T);
+  R.IsPartial |= Value != T;
   doubt(R, Needs + " that depends on the input", ~eq(T, Value));
   return Value;
 }

@@ -172,6 +172,11 @@ static bool isWithin(const Sum &S, bool OrEnd) {
          S.Constant.value() < ~S.Rest.max() + OrEnd;
 }
 
+static bool areApart(Region A, Region B) {
+  return A == B ? A == Region::Unique
+                : A != Region::Anywhere && B != Region::Anywhere;
+}
+
 static bool isZeroExtension(Term T) {
   return T.op() == Op::Concat && isZero(operand(T, 0));
 }
@@ -185,8 +190,7 @@ static Term equal(Term A, Term B) {
   if (X.Rest == Y.Rest)
     return eq(X.Constant, Y.Constant);
   if (isWithin(X, false) && isWithin(Y, false) &&
-      (X.Rest.node()->In != Y.Rest.node()->In ||
-       X.Rest.node()->In == Region::Unique))
+      areApart(X.Rest.node()->In, Y.Rest.node()->In))
     return Term::truth(false);
   if (B.isConstant() && X.Rest != A)
     return eq(X.Rest, B - X.Constant);

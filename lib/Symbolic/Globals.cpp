@@ -19,7 +19,7 @@ Storage::Storage(TermPool &Pool, const Module &Code, const Module *Runtime,
   if (IsAbstract)
     for (const GlobalVariable &Variable : Code.globals())
       if (!Variable.isConstant() || !Variable.hasDefinitiveInitializer())
-        expose(Objects[objectOf(Variable)].Address);
+        exposeObject(objectOf(Variable));
 }
 
 unsigned Storage::widthOf(Type *T) const {
@@ -53,15 +53,14 @@ ObjectId Storage::objectOf(const GlobalValue &Named) {
     Size = Layout.getTypeAllocSize(Variable->getValueType());
   const bool IsKnown =
       Variable ? Variable->hasDefinitiveInitializer() : isa<Function>(Source);
-  const ObjectId Id =
-      add(Object::Kind::Static, Term::word(Size),
-          IsKnown && Variable && !Variable->isConstant() ? Region::Unique
-                                                         : Region::Constants);
+  const Region In =
+      Variable && !Variable->isConstant() ? Region::Unique : Region::Constants;
+  const ObjectId Id = add(Object::Kind::Static, Term::word(Size),
+                          IsKnown ? In : Region::Anywhere);
   Objects[Id].Source = &Source;
   Objects[Id].IsConstant = !Variable || (IsKnown && Variable->isConstant());
   // It may be null, or another name of anything.
-  if (IsAbstract &&
-      (Source.hasExternalWeakLinkage() || (!Variable && !IsKnown)))
+  if (IsAbstract && (Source.isInterposable() || (!Variable && !IsKnown)))
     Objects[Id].Address = Pool.variable(64);
   return Globals[&Source] = Id;
 }

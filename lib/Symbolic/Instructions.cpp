@@ -15,7 +15,7 @@ void unsupported(Run &R, const Operation &O) {
       (Twine("the instruction '") + O.Source->getOpcodeName() + "'").str();
   if (!R.isAbstract())
     return cut(R, Reason);
-  doubt(R, Reason, Term::truth(true));
+  noteObstacle(R, Reason, *O.Source);
   for (Operand Used : O.Operands)
     R.Objects.expose(R.get(Used));
   if (O.Source->mayWriteToMemory())
@@ -38,7 +38,12 @@ static void branch(Run &R, const Operation &O) {
         R.Log.Faults.back().At = Here.Check;
     }
   } else if (Here.Edges.size() == 2) {
-    follow(R, 1, ~decide(R, R.get(O.Operands[0])));
+    // Were one way through each step of a checksum followed, the path would
+    // leave no other input. Only within a diamond do others wait on a path.
+    const Term Condition = R.get(O.Operands[0]);
+    const bool Merges = Here.IsDiamond || !R.top().Waiting.empty();
+    follow(R, 1,
+           ~(Merges ? under(*R.Now.When, Condition) : decide(R, Condition)));
   }
   follow(R, 0);
 }
@@ -224,10 +229,8 @@ void execute(Run &R, const Operation &O) {
   case Instruction::Invoke:
     return beginCall(R, O);
   default:
-    if (O.Source->isTerminator()) {
-      R.WasAbandoned = true;
+    if (O.Source->isTerminator())
       return cut(R, "a jump of an unknown kind");
-    }
     if (const Term Result = evaluate(R, O); Result.exists())
       R.top().Registers[O.Result] = Result;
   }

@@ -3,6 +3,7 @@
 // The functions that allocate and release memory, or end the run.
 
 #include "Run.h"
+#include "llvm/IR/Module.h"
 
 namespace gbt::sym {
 
@@ -10,8 +11,11 @@ using Kind = Object::Kind;
 
 /// Whether this allocation fails.
 static Term fails(Run &R) {
-  if (R.isAbstract())
+  if (R.isAbstract()) {
+    // An allocator sets errno, and may be the user's own or run a handler.
+    R.Objects.forget(R.Now.Bytes);
     return R.Pool.variable(1);
+  }
   const Term Number = R.Now.Allocations + 1,
              Fails = decide(R, eq(R.How.FailingAllocation, Number));
   R.Now.Allocations = Number;
@@ -50,6 +54,7 @@ template <Kind Is> static Term newModel(Run &R, const Call &C) {
   const Term Address = allocate(R, Is, C[0], R.Objects.indeterminate());
   if (!R.isAbstract())
     return Address;
+  noteCallbacks(R, C.Site, R.Code.getFunction(C.Name));
   if (C.Name.contains("nothrow"))
     return ite(fails(R), Term::word(0), Address);
   raise(R, fails(R));
@@ -74,14 +79,14 @@ static void release(Run &R, Term Pointer, Kind As, Term If) {
     }
     Term &IsAlive = R.Objects.edit(R.Now.Bytes, T.Object).IsAlive;
     const Term WasAlive = std::exchange(IsAlive, IsAlive & ~Applies);
-    if (R.isAbstract())
-      R.Objects.forgetAliases(R.Now.Bytes, T.Object);
     fault(R, FaultKind::BadFree, Applies & ~(WasAlive & eq(T.Offset, 0)));
   }
 }
 
 template <Kind As> static Term freeModel(Run &R, const Call &C) {
   release(R, C[0], As, Term::truth(true));
+  if (R.isAbstract())
+    R.Objects.forget(R.Now.Bytes);
   return {};
 }
 

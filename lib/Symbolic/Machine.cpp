@@ -17,10 +17,8 @@ Run::Run(const Module &Code, Solver &Solve, Settings How)
   Stack.emplace_back();
   Now.When = Paths.always();
   if (const DataLayout &Layout = Code.getDataLayout();
-      Layout.isBigEndian() || Layout.getPointerSize() != 8) {
-    WasAbandoned = true;
+      Layout.isBigEndian() || Layout.getPointerSize() != 8)
     cut(*this, "a target that is not little-endian with 64 bits");
-  }
 }
 
 /// Runs what is on the stack, and goes on with the states that return.

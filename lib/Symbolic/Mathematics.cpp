@@ -6,7 +6,6 @@
 
 #include "Run.h"
 #include "llvm/ADT/APFloat.h"
-#include "llvm/IR/Operator.h"
 #include <cmath>
 
 namespace gbt::sym {
@@ -14,15 +13,7 @@ namespace gbt::sym {
 using namespace llvm;
 
 static bool isLax(Run &R, const Call &C) {
-  return R.isAbstract() &&
-         (C[0].width() == 80 ||
-          C.Site->getFunction()
-              ->getFnAttribute("no-nans-fp-math")
-              .getValueAsBool() ||
-          C.Site->getFunction()
-              ->getFnAttribute("no-infs-fp-math")
-              .getValueAsBool() ||
-          (isa<FPMathOperator>(C.Site) && C.Site->getFastMathFlags().any()));
+  return R.isAbstract() && (C[0].width() == 80 || R.Abstract.DistrustsFloats);
 }
 
 static Term magnitude(Term X) { return extract(X, 0, X.width() - 1); }

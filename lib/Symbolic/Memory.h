@@ -145,6 +145,7 @@ private:
   Term mergeFills(Term Keeps, Term Kept, Term Other);
   Targets resolve(Term Pointer, unsigned Depth);
   Target resolveLeaf(Term Pointer);
+  void exposeObject(ObjectId Id);
   void initialize(ObjectId Id);
   bool forEachScalar(const llvm::Constant &C, uint64_t Offset,
                      llvm::function_ref<void(uint64_t, Term)> Visit);

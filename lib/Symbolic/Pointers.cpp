@@ -74,7 +74,7 @@ Targets Storage::resolve(Term Pointer, unsigned Depth) {
       if (Moved.Object != NoObject &&
           Objects[Moved.Object].Is == Kind::Foreign &&
           !Moved.Offset.isConstant())
-        Moved.Offset = Term::word(ForeignSize);
+        expose(std::exchange(Moved.Offset, Term::word(ForeignSize)));
     }
   }
   if (Found.empty() || Found.size() > MostTargets)
@@ -92,12 +92,15 @@ void Storage::expose(Term Value) {
       [&](const Node *N) { return !N->HasAddress || Searched.contains(N); },
       [&](const Node *N) {
         Searched.insert(N);
-        if (N->Is != Op::Address)
-          return;
-        if (Object &O = Objects[N->Detail];
-            !O.IsConstant && !std::exchange(O.IsExposed, true))
-          Exposed.push_back(N->Detail);
+        if (N->Is == Op::Address)
+          exposeObject(N->Detail);
       });
+}
+
+void Storage::exposeObject(ObjectId Id) {
+  if (Object &O = Objects[Id];
+      !O.IsConstant && !std::exchange(O.IsExposed, true))
+    Exposed.push_back(Id);
 }
 
 void Storage::forget(Memory &In, bool EvenPrivate) {

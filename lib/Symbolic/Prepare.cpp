@@ -293,6 +293,15 @@ static void trackInitialization(AllocaInst &Local) {
   }
 }
 
+/// A function that is declared `const` still has markers and faults.
+static bool isUseless(Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  return !I.mayReadOrWriteMemory() && !I.isIntDivRem() &&
+         (!Call || isa<IntrinsicInst>(I) ||
+          Call->getCalledOperand()->getName().starts_with(UndefinedHook)) &&
+         isInstructionTriviallyDead(&I);
+}
+
 /// Folds what holds whatever the operands are, and nothing that relies on the
 /// absence of undefined behaviour.
 static void foldConstants(Function &F) {
@@ -314,9 +323,7 @@ static void foldConstants(Function &F) {
           I.replaceAllUsesWith(Same);
           I.eraseFromParent();
           Changed = true;
-        } else if (!isa<LoadInst>(I) && !I.isLifetimeStartOrEnd() &&
-                   !I.isIntDivRem() && isInstructionTriviallyDead(&I) &&
-                   !I.mayReadOrWriteMemory()) {
+        } else if (isUseless(I)) {
           I.eraseFromParent();
           Changed = true;
         }
@@ -354,6 +361,11 @@ static void prepareFunction(Function &F) {
 void prepareModule(Module &M) {
   replaceHandlers(M);
   inlineProbes(M);
+  // With -ffreestanding, Clang does not know these.
+  for (Function &F : M)
+    if (is_contained({"setjmp", "sigsetjmp", "getcontext", "vfork"},
+                     F.getName().ltrim('_')))
+      F.addFnAttr(Attribute::ReturnsTwice);
   for (Function &F : M)
     if (!F.isDeclaration())
       prepareFunction(F);

@@ -31,6 +31,7 @@ Problem::Problem(TermPool &Pool, ArrayRef<Term> Conditions)
     Operands.push_back(
         {Place(N->Operands[0]), Place(N->Operands[1]), Place(N->Operands[2])});
     Cost += N->Is >= Op::FLess ? 120 : 10;
+    HasFloats |= N->Is >= Op::FLess;
   }
   for (Term Condition : Conditions)
     Roots.push_back(Place(Condition));

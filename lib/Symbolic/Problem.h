@@ -23,6 +23,7 @@ public:
   ArrayRef<const Node *> variables() const { return Variables; }
   /// Operands first, and without the variables.
   ArrayRef<const Node *> operations() const { return Operations; }
+  bool hasFloats() const { return HasFloats; }
   Point usualPoint() const;
   /// How many of the conditions do not hold.
   size_t violations(const Point &At);
@@ -41,6 +42,7 @@ private:
   std::vector<std::array<uint32_t, 3>> Operands;
   std::vector<uint32_t> Roots;
   Work Cost = 50;
+  bool HasFloats = false;
 };
 
 /// Tries every point, if they are few enough for \p Most.
@@ -49,6 +51,23 @@ Answer enumerate(Problem &P, Work Most, Point &Found);
 Answer guess(Problem &P, Work Most, Point &Found);
 /// Moves a solution towards usual and simple values.
 void neaten(Problem &P, Work Most, Point &Solved);
+
+/// For problems without floats.
+class Circuits {
+public:
+  struct Circuit;
+
+  Circuits();
+  ~Circuits();
+  /// Spends what is left on the problem's meter, at most.
+  Answer solve(const Problem &P, Point &Found);
+
+private:
+  Circuit &chooseFor(const Problem &P);
+
+  /// The latest to be used comes first.
+  SmallVector<std::unique_ptr<Circuit>> Kept;
+};
 
 class Z3 {
 public:

@@ -141,23 +141,25 @@ static std::optional<Attempt> attempt(const Function &Start,
          }});
   R.Abstract.Around = &Around;
   R.Abstract.Level = Level;
-  R.Abstract.DistrustsFloats = changesRounding(R.Code);
+  R.Abstract.DistrustsFloats = Around.HasLaxFloats || changesRounding(R.Code);
   R.Now.Bytes.ForeignFill = R.Objects.arbitraryFill();
-  if (Around.IsProgram)
-    for (const Function *Constructor : constructorsOf(R.Code))
+  for (const Function *Constructor : constructorsOf(R.Code))
+    if (Around.IsProgram)
       callFromOutside(R, *Constructor, {});
-  else
+    else
+      R.Abstract.Skipped.insert(Constructor);
+  if (!Around.IsProgram)
     R.Objects.forget(R.Now.Bytes);
   SmallVector<Term> Arguments;
   for (const Argument &Parameter : Start.args())
     Arguments.push_back(R.arbitrary(R.Objects.widthOf(Parameter.getType())));
   callFromOutside(R, Start, Arguments);
   Share.reset();
-  if (R.WasAbandoned)
+  if (R.IsPartial)
     return std::nullopt;
   // The end of a program runs its destructors and handlers.
-  R.Abstract.CallsAddressed |=
-      Around.IsProgram && R.Code.getNamedGlobal("llvm.global_dtors");
+  if (R.Code.getNamedGlobal("llvm.global_dtors"))
+    R.Abstract.CallsAddressed = true;
 
   Attempt Outcome{{.Impossible = BitVector(Asked.size())},
                   BitVector(Asked.size())};
@@ -166,7 +168,8 @@ static std::optional<Attempt> attempt(const Function &Start,
       !Around.IsProgram && R.Abstract.Followed.contains(&Start);
   Result.Unexplored = findUnexplored(R, IsCovered ? &Start : nullptr);
   Result.Assumes = R.Abstract.Assumes;
-  if (!R.Log.Cuts.empty())
+  Result.Obstacle = R.Abstract.Obstacle;
+  if (Result.Obstacle.empty() && !R.Log.Cuts.empty())
     Result.Obstacle = describe(R.Log.Cuts.front());
   Result.WasShortOfEffort = any_of(R.Log.Cuts, [](const Cut &C) {
     return C.IsForEffort && C.Reason == DeepCall;

@@ -7,6 +7,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include <set>
 
 namespace gbt::sym {
 
@@ -30,6 +31,11 @@ private:
   void decodeInstruction(const Instruction &I);
   void decodeEdges(const BasicBlock &From, Block &Decoded);
   void describe(const Loop &L, LoopFacts &Facts);
+  bool isDiamond(uint32_t Fork) const;
+  void noteOddJump(const Instruction &At, StringRef Name) {
+    if (!Result.OddJump)
+      std::tie(Result.OddJump, Result.OddJumpName) = std::pair(&At, Name);
+  }
 
   const Function &F;
   Storage &Objects;
@@ -151,9 +157,11 @@ void Decoder::decodeInstruction(const Instruction &I) {
     for (const Value *Argument : Call->args())
       Decoded.Operands.push_back(operandOf(Argument));
     Decoded.Operands.push_back(operandOf(Call->getCalledOperand()));
-    Result.HasHiddenJumps |=
-        Call->hasFnAttr(Attribute::ReturnsTwice) || isa<CallBrInst>(I) ||
-        Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp;
+    if (Call->hasFnAttr(Attribute::ReturnsTwice) ||
+        Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp)
+      noteOddJump(I, "a call that may return twice");
+    else if (isa<CallBrInst>(I))
+      noteOddJump(I, "a jump from inline assembly");
   } else if (auto *Switch = dyn_cast<SwitchInst>(&I)) {
     Decoded.Operands.push_back(operandOf(Switch->getCondition()));
     for (const auto &Case : Switch->cases())
@@ -188,7 +196,7 @@ void Decoder::decodeInstruction(const Instruction &I) {
       Decoded.Detail = 2 * unsigned(Is) + Pair->isSigned();
     }
   } else if (isa<IndirectBrInst>(I)) {
-    Result.HasHiddenJumps = true;
+    noteOddJump(I, "a computed goto");
     Decoded.Opcode = Instruction::Switch;
     for (const BasicBlock *To : successors(&I)) {
       const BlockAddress *Label = BlockAddress::lookup(To);
@@ -231,7 +239,10 @@ void Decoder::decodeEdges(const BasicBlock &From, Block &Decoded) {
         Loops.isLoopHeader(To) && Loops.getLoopFor(To)->contains(&From);
     Edge &Out = Decoded.Edges.emplace_back();
     Out.To = (Repeats ? Ends : Positions).lookup(To);
-    Result.IsRegular &= Out.To > Positions.lookup(&From);
+    if (Out.To <= Positions.lookup(&From)) {
+      Result.IsRegular = false;
+      noteOddJump(*Last, "a loop with several entries");
+    }
     for (const PHINode &Phi : To->phis())
       Out.Values.push_back(operandOf(Phi.getIncomingValueForBlock(&From)));
   }
@@ -257,6 +268,39 @@ void Decoder::describe(const Loop &L, LoopFacts &Facts) {
             Facts.Bounds.emplace_back(Position, operandOf(Other));
     ++Position;
   }
+}
+
+static bool onlyComputes(const Instruction &I) {
+  if (auto *Call = dyn_cast<CallInst>(&I)) {
+    const StringRef Name = Call->getCalledOperand()->getName();
+    return Name == MarkHook || Name == FaultHook ||
+           (isa<IntrinsicInst>(I) && Call->doesNotAccessMemory());
+  }
+  if (I.isTerminator())
+    return I.getOpcode() == Instruction::Br;
+  return !I.mayWriteToMemory() && !isa<AllocaInst>(I);
+}
+
+bool Decoder::isDiamond(uint32_t Fork) const {
+  constexpr unsigned MostBlocks = 24;
+  if (Result.Blocks[Fork].Edges.size() != 2)
+    return false;
+  std::set<uint32_t> Ahead;
+  for (uint32_t At = Fork, NumBlocks = 0; NumBlocks < MostBlocks; ++NumBlocks) {
+    for (const Edge &Out : Result.Blocks[At].Edges)
+      Ahead.insert(Out.To);
+    At = Ahead.extract(Ahead.begin()).value();
+    const Block &Next = Result.Blocks[At];
+    if (!Order[At] || any_of(Order[At]->phis(), [](const PHINode &Phi) {
+          return Phi.getType()->isPointerTy();
+        }))
+      return false;
+    if (Ahead.empty())
+      return true;
+    if (Next.Starts != Block::None || !all_of(*Order[At], onlyComputes))
+      return false;
+  }
+  return false;
 }
 
 Routine Decoder::run() {
@@ -285,9 +329,14 @@ Routine Decoder::run() {
     decodeEdges(*Source, Decoded);
   }
   for (auto [L, Facts] : zip(LoopOrder, Result.Loops)) {
-    Result.IsRegular &= L->isLCSSAForm(Dominators);
+    if (!L->isLCSSAForm(Dominators)) {
+      Result.IsRegular = false;
+      noteOddJump(*L->getHeader()->getTerminator(), "an unusual loop");
+    }
     describe(*L, Facts);
   }
+  for (auto [Position, Decoded] : enumerate(Result.Blocks))
+    Decoded.IsDiamond = Result.IsRegular && isDiamond(Position);
   return std::move(Result);
 }
 

@@ -64,6 +64,8 @@ struct Block {
   /// the condition is true for it. Only the other edge is kept.
   const llvm::Instruction *Check = nullptr;
   bool FailsIf = false;
+  /// The ways from its branch soon meet again, and only compute numbers.
+  bool IsDiamond = false;
 };
 
 struct LoopFacts {
@@ -93,8 +95,9 @@ struct Routine {
   /// Its loops are natural and closed, so that states at one block differ in no
   /// register but the phis. Otherwise each state carries all registers along.
   bool IsRegular = true;
-  /// It has a setjmp, a computed goto or a jump from assembly.
-  bool HasHiddenJumps = false;
+  /// If not null, a jump that no proof can follow, and what it is called.
+  const llvm::Instruction *OddJump = nullptr;
+  StringRef OddJumpName;
 };
 
 Routine decode(const llvm::Function &F, Storage &Objects);

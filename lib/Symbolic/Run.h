@@ -120,8 +120,12 @@ struct Precision {
 struct Abstraction {
   const Surroundings *Around = nullptr;
   Precision Level;
-  /// The module may change the rounding mode.
+  /// Floats may not be computed as IEEE 754 does by default.
   bool DistrustsFloats = false;
+  /// For a result that stands for any NaN if it is one, the plain operation.
+  llvm::DenseMap<const Node *, Term> PlainFloats;
+  /// The first construct that is not supported, as for Proof::Obstacle.
+  std::string Obstacle;
 
   llvm::SetVector<const llvm::Function *> Followed, Skipped;
   /// Unknown code may call the functions whose address is taken, and those that
@@ -171,8 +175,8 @@ struct Run : Snapshot {
   Guards Paths;
   Assignment Usual;
   Work Reserve = 0;
-  /// Some state was dropped for lack of effort or memory.
-  bool WasAbandoned = false;
+  /// Some runs were left out, so the trace proves nothing.
+  bool IsPartial = false;
   Trace Log;
   llvm::DenseSet<std::pair<const Guard *, uint64_t>> Marked;
   llvm::DenseMap<const llvm::Function *, std::unique_ptr<Callee>> Callees;
@@ -274,9 +278,11 @@ Term land(Run &R, const Operation &O);
 /// A call whose code is unknown, or with \p Skips is not followed. \p F is null
 /// if not even its name is known.
 Term callOpaque(Run &R, const Call &C, const llvm::Function *F, bool Skips);
+/// Notes a construct that is not supported.
+void noteObstacle(Run &R, const Twine &What, const llvm::Instruction &At);
 /// Notes what \p F may call, if that does not show in its code.
 void noteCallbacks(Run &R, const llvm::CallBase *Site, const llvm::Function *F);
-/// Whether \p F's body does not tell what it does.
+/// Whether \p F's body does not tell what a call of it does.
 bool isOpaque(const Run &R, const llvm::Function &F);
 /// Makes the current state, at a loop's header, stand for every later one.
 void summarize(Run &R, uint32_t Loop, llvm::MutableArrayRef<Term> Phis);

@@ -120,7 +120,6 @@ static void enterNextBlock(Run &R) {
 }
 
 static void abandon(Run &R) {
-  R.WasAbandoned = true;
   R.Now.When = R.Stack[1].EnteredWhen;
   cut(R, "the end of the budget", /*IsForEffort=*/true);
   // The runs that have returned already still count.

@@ -86,7 +86,7 @@ struct Solver::Implementation {
 
   explicit Implementation(TermPool &Pool) : Pool(Pool) {}
 
-  Answer askZ3(Problem &P, Point &Found);
+  Answer reason(Problem &P, Point &Found);
   void shrink(Problem &P, Work Most, Point &Solved);
   const Result &solvePart(ArrayRef<Term> Conditions, bool Neatly);
   Solution solve(Term Condition, Work Most, bool Neatly);
@@ -94,35 +94,40 @@ struct Solver::Implementation {
   TermPool &Pool;
   Assignment Usual;
   std::map<std::vector<uint32_t>, Result> Cache;
-  Z3 Backend;
+  Circuits ForBits;
+  Z3 ForFloats;
 };
 
-Answer Solver::Implementation::askZ3(Problem &P, Point &Found) {
-  const Answer Exists = Backend.solve(P, Found);
+Answer Solver::Implementation::reason(Problem &P, Point &Found) {
+  const Answer Exists =
+      P.hasFloats() ? ForFloats.solve(P, Found) : ForBits.solve(P, Found);
   return Exists == Answer::Yes && P.violations(Found) ? Answer::Unknown
                                                       : Exists;
 }
 
-/// Variables that depend on each other cannot be made small one at a time.
+/// Variables that depend on each other cannot be made plain one at a time.
 void Solver::Implementation::shrink(Problem &P, Work Most, Point &Solved) {
   constexpr int64_t Small = 1024;
   std::vector<Term> Conditions(P.conditions());
-  unsigned NumLarge = 0;
+  unsigned NumOdd = 0;
   for (auto [Variable, Value] : llvm::zip(P.variables(), Solved)) {
-    if (Variable->As != Taste::Number || Variable->Width < 32)
+    const bool IsText = Variable->As == Taste::Text;
+    if (!IsText && (Variable->As != Taste::Number || Variable->Width < 32))
       continue;
-    auto IsSmall = [](Term T) { return ult(T + Small, T.like(2 * Small)); };
-    const Term Is(Variable);
-    NumLarge +=
-        Value != Variable->Detail && IsSmall(Term(Is.width(), Value)).isFalse();
-    Conditions.push_back(IsSmall(Is) | eq(Is, Variable->Detail));
+    auto IsPlain = [&](Term T) {
+      const Term IsUsual = eq(T, Variable->Detail);
+      return IsUsual | (IsText ? ult(T + -' ', T.like('~' + 1 - ' ')) | eq(T, 0)
+                               : ult(T + Small, T.like(2 * Small)));
+    };
+    NumOdd += IsPlain(Term(Variable->Width, Value)).isFalse() * (1 + IsText);
+    Conditions.push_back(IsPlain(Term(Variable)));
   }
-  if (NumLarge < 2)
+  if (NumOdd < 2)
     return;
   Meter::Ration Share(Pool.meter(), Most);
   // It has the same variables in the same order.
   Problem Bounded(Pool, Conditions);
-  if (Point Found; askZ3(Bounded, Found) == Answer::Yes) {
+  if (Point Found; reason(Bounded, Found) == Answer::Yes) {
     Solved = Found;
     neaten(P, Most, Solved);
   }
@@ -143,15 +148,17 @@ Solver::Implementation::solvePart(ArrayRef<Term> Conditions, bool Neatly) {
   const Work Allowed = Effort.left(), Before = Effort.spent();
   Problem P(Pool, Conditions);
   Point Found;
-  Answer Exists = enumerate(P, std::min(Allowed, 2 * Millisecond), Found);
+  // That is less than the least that reasoning takes.
+  const Work Little = P.hasFloats() ? 4 * Millisecond : Millisecond / 8;
+  Answer Exists = enumerate(P, std::min(Allowed, Little), Found);
   if (Exists == Answer::Unknown)
-    Exists = guess(P, std::min(Allowed / 8, Millisecond / 2), Found);
+    Exists = guess(P, std::min(Allowed / 4, Little), Found);
   if (Exists == Answer::Unknown) {
-    // With few bits, trying them all bounds what z3 is worth.
+    // With few bits, trying them all bounds what reasoning is worth.
     Meter::Ration Share(Effort, P.enumerationCost() < Effort.left() / 2
                                     ? P.enumerationCost() / 2
                                     : Effort.left());
-    Exists = askZ3(P, Found);
+    Exists = reason(P, Found);
   }
   if (Exists == Answer::Unknown)
     Exists = enumerate(P, Effort.left(), Found);
@@ -159,7 +166,7 @@ Solver::Implementation::solvePart(ArrayRef<Term> Conditions, bool Neatly) {
   if (Exists != Answer::Yes)
     return Known;
   if (Neatly) {
-    const Work Share = Effort.spent() - Before + 4 * Millisecond;
+    const Work Share = Effort.spent() - Before + Millisecond;
     neaten(P, Share, Found);
     shrink(P, Share, Found);
   }

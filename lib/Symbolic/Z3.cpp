@@ -15,7 +15,7 @@ using llvm::APFloat;
 /// What a unit of z3's resource limit takes, a query before its first, a gate
 /// of its circuit, and a context.
 constexpr Work StepCost = 250, QueryCost = 500 * Microsecond, GateCost = 1000,
-               ContextCost = 3 * Millisecond;
+               ContextCost = 12 * Millisecond;
 
 static bool givesFloat(Op Is) { return Is >= Op::FAdd; }
 
@@ -69,7 +69,7 @@ struct Z3::Translator {
   uint64_t stepsSoFar(Z3_solver S);
 
   Z3_context C;
-  Z3_tactic ForBits, ForFloats;
+  Z3_tactic Method;
   /// In whichever sort comes naturally.
   llvm::DenseMap<const Node *, Z3_ast> Made;
   uint64_t Steps = 0;
@@ -80,15 +80,12 @@ Z3::Translator::Translator() {
   C = Z3_mk_context(Config);
   Z3_del_config(Config);
   Z3_set_error_handler(C, nullptr);
-  ForBits = sequence({"simplify", "propagate-values", "solve-eqs", "simplify",
-                      "max-bv-sharing", "bit-blast", "sat"});
-  ForFloats = sequence({"simplify", "fpa2bv", "simplify", "propagate-values",
-                        "ackermannize_bv", "simplify", "bit-blast", "sat"});
+  Method = sequence({"simplify", "fpa2bv", "simplify", "propagate-values",
+                     "ackermannize_bv", "simplify", "bit-blast", "sat"});
 }
 
 Z3::Translator::~Translator() {
-  Z3_tactic_dec_ref(C, ForBits);
-  Z3_tactic_dec_ref(C, ForFloats);
+  Z3_tactic_dec_ref(C, Method);
   Z3_del_context(C);
 }
 
@@ -296,10 +293,7 @@ Answer Z3::solve(const Problem &P, Point &Found) {
     for (const Node *N : Nodes)
       if (!Self->Made.contains(N))
         Self->Made.insert({N, Self->translate(*N)});
-  const bool HasFloats = llvm::any_of(
-      P.operations(), [](const Node *N) { return N->Is >= Op::FLess; });
-  Z3_solver S =
-      Z3_mk_solver_from_tactic(C, HasFloats ? Self->ForFloats : Self->ForBits);
+  Z3_solver S = Z3_mk_solver_from_tactic(C, Self->Method);
   Z3_solver_inc_ref(C, S);
   Z3_params Parameters = Z3_mk_params(C);
   Z3_params_inc_ref(C, Parameters);

@@ -88,6 +88,9 @@ struct Subject {
   /// By symbol, the functions with operands whose order of evaluation is the
   /// compiler's choice and may matter, and the first such place as FILE:LINE.
   std::map<std::string, std::string> OrderDependent;
+  /// Why Code may not do what the user's own build does, so that it proves
+  /// nothing; or empty.
+  std::string Unfaithful;
   /// By Function::Name, why a function of the file is no entry point.
   std::map<std::string, std::string> Uncallable;
 };

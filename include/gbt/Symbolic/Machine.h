@@ -65,7 +65,8 @@ struct Trace {
 };
 
 enum class Mode : uint8_t {
-  /// The one path that the variables' usual values take.
+  /// The one path that the variables' usual values take, and both sides of
+  /// small choices between numbers.
   Follow,
   /// All paths, merged wherever they meet, as far as the bounds allow.
   Merge,

@@ -20,6 +20,10 @@ namespace gbt::sym {
 struct Surroundings {
   /// The start is that of the program, so variables have their initial values.
   bool IsProgram = false;
+  /// The real code is built with flags such as -ffast-math.
+  bool HasLaxFloats = false;
+  /// Functions whose real code may do otherwise, and why, as for an Obstacle.
+  llvm::DenseMap<const llvm::Function *, std::string> Doubtful;
   /// Functions whose bodies only stand in for unknown ones of these names.
   llvm::DenseMap<const llvm::Function *, StringRef> StandIns;
   /// Functions that return any value, and do nothing else.
@@ -41,8 +45,9 @@ struct Proof {
   bool Assumes = false;
   /// More effort could refute more.
   bool WasShortOfEffort = false;
-  /// The first thing that the engine could not follow exactly, with its place,
-  /// as in "inline assembly at a.c:12"; or empty.
+  /// The first construct that the engine does not support, or else the first
+  /// thing that it did not follow exactly, with its place, as in "inline
+  /// assembly at a.c:12"; or empty.
   std::string Obstacle;
 };
 

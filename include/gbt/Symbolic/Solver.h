@@ -2,8 +2,8 @@
 //
 // Finds values of the variables for which a condition holds. The condition is
 // cut into independent parts; those that the usual values satisfy are left
-// alone, and the others are looked up, enumerated or guessed before z3 is
-// asked.
+// alone, and the others are looked up, enumerated or guessed before a solver
+// is asked: z3 if there are floats, and otherwise CaDiCaL.
 
 #ifndef GBT_SYMBOLIC_SOLVER_H
 #define GBT_SYMBOLIC_SOLVER_H

@@ -150,8 +150,9 @@ const llvm::fltSemantics &floatFormat(unsigned Width);
 /// Which values of a variable a reader likes best.
 enum class Taste : uint8_t { Number, Text, Float };
 
-/// Two objects of one region may share an address, at one time or in turn.
-enum class Region : uint8_t { Unique, Constants, Stack, Heap };
+/// Two objects of one region may share an address, at one time or in turn. One
+/// that the linker supplies may mark the place of any other.
+enum class Region : uint8_t { Unique, Constants, Stack, Heap, Anywhere };
 
 /// Owns terms, and makes those that are wider than their operands.
 class TermPool {

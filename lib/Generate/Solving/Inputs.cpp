@@ -79,6 +79,17 @@ Bits Inputs::variable(const Type &T, unsigned Width, uint64_t Usual) {
   return Pool.resize(Pool.variable(Free, Usual, As), Width, IsSigned);
 }
 
+void Inputs::grow(const Slot &Pointer, size_t By) {
+  const Type &Element = S.Api[Pointer.Element];
+  if (!isPacked(Element) || Pointer.IsQueue ||
+      Pointer.Of->Is != Type::Kind::Pointer ||
+      !(Pointer.Length ||
+        (Element.Is == Type::Kind::Integer && Element.Size == 1)))
+    return;
+  const size_t Count = Grown[Pointer.V] = countOf(*Pointer.V, Element);
+  resize(*Pointer.V, Element, Count + By);
+}
+
 void Inputs::addElements(const Slot &Holder) {
   const Value &V = *Holder.V;
   const Type &Element = S.Api[Holder.Element];
@@ -105,7 +116,8 @@ void Inputs::limitLength(const Slot &Pointer) {
   HaveProperLengths &= IsSigned ? sle(Wide, Count) : ule(Wide, Count);
 }
 
-Inputs::Inputs(const Subject &S, const Test &Seed, sym::TermPool &Pool)
+Inputs::Inputs(const Subject &S, const Test &Seed, size_t Growth,
+               sym::TermPool &Pool)
     : S(S), Seed(Seed), Pool(Pool), Shape(Seed),
       FailingAllocation(
           Pool.resize(Pool.variable(Seed.FailingAllocation < 256 ? 8 : 32,
@@ -119,6 +131,9 @@ Inputs::Inputs(const Subject &S, const Test &Seed, sym::TermPool &Pool)
       Changed |= spellOut(S.Api, Each, Room);
 
   const std::vector<Slot> Slots = slotsOf(S.Api, Shape);
+  for (const Slot &Each : Slots)
+    if (Each.V->Is == Kind::Block)
+      grow(Each, Growth);
   for (const Slot &Each : Slots)
     if (Each.V->Is == Kind::Scalar)
       Terms[Each.V] = {
@@ -144,6 +159,13 @@ Test Inputs::instantiate(sym::Assignment &Values) {
         To.V->Bits = Is;
       else
         setElement(*To.V, S.Api[To.Element], Index, Is);
+    // Repairing the test brings back the zeros that it needs.
+    if (const size_t Had = Grown.lookup(From.V)) {
+      const Type &Element = S.Api[To.Element];
+      const size_t Used = StringRef(To.V->Bytes).rtrim('\0').size();
+      resize(*To.V, Element,
+             std::max<size_t>(Had, llvm::divideCeil(Used, strideOf(Element))));
+    }
   }
   for (auto &[Index, V] : Made.Globals)
     abbreviate(V, Seed.Globals.at(Index));

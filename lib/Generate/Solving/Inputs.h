@@ -13,7 +13,9 @@ namespace gbt {
 
 class Inputs {
 public:
-  Inputs(const Subject &S, const Test &Seed, sym::TermPool &Pool);
+  /// Each string, and each block with a length, may gain \p Growth elements.
+  Inputs(const Subject &S, const Test &Seed, size_t Growth,
+         sym::TermPool &Pool);
 
   /// Makes the calls, with \p Last as the last callee. Returns the numbers that
   /// the last step has returned or left in the place of inputs, if \p Observes.
@@ -30,6 +32,7 @@ private:
   class Performance;
 
   sym::Term variable(const Type &T, unsigned Width, uint64_t Usual);
+  void grow(const Slot &Pointer, size_t By);
   void addElements(const Slot &Holder);
   void limitLength(const Slot &Pointer);
 
@@ -40,6 +43,8 @@ private:
   Test Shape;
   /// The bits of a Scalar of Shape, or of its first packed elements.
   llvm::DenseMap<const Value *, SmallVector<sym::Term, 1>> Terms;
+  /// For the blocks of Shape that have grown, how many elements they had.
+  llvm::DenseMap<const Value *, size_t> Grown;
   sym::Term FailingAllocation, HaveProperLengths = sym::Term::truth(true);
 };
 

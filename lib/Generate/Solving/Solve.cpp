@@ -3,7 +3,9 @@
 #include "Inputs.h"
 #include "Solving.h"
 #include "gbt/Symbolic/Search.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/Module.h"
+#include <cmath>
 
 namespace gbt {
 
@@ -71,7 +73,12 @@ Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
   sym::Meter Work(Budget * Millisecond);
   sym::TermPool Pool(Work);
   sym::Solver Solve(Pool);
-  Inputs Given(S, Seed, Pool);
+  // Longer blocks open more paths, but hide accesses past their ends.
+  const bool Grows =
+      How == Reach::Everywhere &&
+      llvm::any_of(llvm::seq(S.NumMarkers),
+                   [&](uint32_t Marker) { return For.wantsMarker(Marker); });
+  Inputs Given(S, Seed, Grows ? size_t(std::sqrt(Budget)) : 0, Pool);
   llvm::DenseMap<const llvm::Function *, bool> AreUsers;
   const sym::Settings Chosen{
       .Is = How == Reach::Nearby ? sym::Mode::Follow : sym::Mode::Merge,

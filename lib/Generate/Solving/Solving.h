@@ -31,11 +31,12 @@ enum class Reach : uint8_t {
   /// Along the seed's own path, and one turn off it.
   Nearby,
   /// All paths at once, merged at joins, with loops unrolled up to a bound.
+  /// Strings and counted blocks may grow a little.
   Everywhere,
 };
 
 /// Looks for other scalars, packed elements and failing allocations for \p
-/// Seed, whose calls, pointers and lengths stay. If its last step has a
+/// Seed, whose calls and pointers stay. If its last step has a
 /// reference version, it looks for a difference too. Returns the effort spent.
 Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
              Prospector &For);

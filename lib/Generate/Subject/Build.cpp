@@ -203,6 +203,7 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
     Job.Met.Answered.insert(R.Text);
 
   S.OrderDependent = findOrderDependent(D.Unit);
+  S.Unfaithful = Job.Command.Unfaithful;
   S.Uncallable = D.Uncallable;
   return Error::success();
 }

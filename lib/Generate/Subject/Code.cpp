@@ -50,6 +50,8 @@ static void defineAsUnknown(Module &M, const ModuleEdits::Variable &Wanted) {
   auto *New = new GlobalVariable(M, Held, /*isConstant=*/false,
                                  GlobalValue::ExternalLinkage,
                                  Constant::getNullValue(Held));
+  if (Old->hasExternalWeakLinkage())
+    New->setLinkage(GlobalValue::WeakAnyLinkage);
   New->setExternallyInitialized(true);
   New->setAlignment(Align(Wanted.Alignment));
   New->takeName(Old);

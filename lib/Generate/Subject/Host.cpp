@@ -74,6 +74,7 @@ static void chooseCompiler(HostCommand &Host, WarningHandler Warn) {
 
   Warn("'" + Compile.File + "' is compiled by Clang for this machine, where " +
        "types may have other sizes: " + Why);
+  Host.Unfaithful = "nothing is proved, since " + Why;
   Host.Real.reset();
   Compile.Compiler.clear();
   llvm::erase_if(Compile.Arguments,
@@ -108,7 +109,9 @@ Expected<HostCommand> commandForHost(CompileCommand Compile,
                                    "'; rename it without quotes or newlines");
   std::string &Language = Host.Compile.Language;
   Language = Language.starts_with("c++") ? "c++" : "c";
-  llvm::erase_if(Host.Compile.Arguments, [](const Argument &A) {
+  llvm::erase_if(Host.Compile.Arguments, [&](const Argument &A) {
+    if (isAmong(A, "-fopenmp"))
+      Host.Unfaithful = "nothing is proved of code that is built with OpenMP";
     return isAmong(A, InstrumentingFlags);
   });
   chooseCompiler(Host, Warn);

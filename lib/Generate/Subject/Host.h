@@ -22,6 +22,8 @@ struct HostCommand {
   /// What gbt's Clang takes in place of the command's own arguments.
   std::vector<Argument> Arguments;
   std::vector<std::string> Flags;
+  /// As in Subject.
+  std::string Unfaithful;
 };
 
 Expected<HostCommand> commandForHost(CompileCommand Compile,

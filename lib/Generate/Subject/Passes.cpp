@@ -141,6 +141,33 @@ private:
   Factory Create;
 };
 
+/// Goes ahead of the code generator, which emits inline and static functions
+/// last. They must not rely on what holds of a stub alone: that it throws
+/// nothing, or that a weak function exists.
+class StubHider : public ASTConsumer {
+public:
+  explicit StubHider(CodeGenerator &Generator) : Generator(Generator) {}
+
+  void HandleTranslationUnit(ASTContext &AST) override {
+    if (AST.getDiagnostics().hasErrorOccurred())
+      return;
+    for (llvm::Function &F : *Generator.GetModule()) {
+      const auto *D = dyn_cast_or_null<FunctionDecl>(
+          Generator.GetDeclForMangledName(F.getName()));
+      if (!D || F.isDeclaration() ||
+          pathOf(AST.getSourceManager(),
+                 D->getMostRecentDecl()->getLocation()) != HarnessPath)
+        continue;
+      F.removeFnAttr(llvm::Attribute::NoUnwind);
+      if (F.hasWeakAnyLinkage())
+        F.setLinkage(llvm::GlobalValue::ExternalWeakLinkage);
+    }
+  }
+
+private:
+  CodeGenerator &Generator;
+};
+
 /// Follows the code generator, and takes its module.
 class ModuleTaker : public ASTConsumer {
 public:
@@ -150,6 +177,9 @@ public:
   void HandleTranslationUnit(ASTContext &AST) override {
     if (AST.getDiagnostics().hasErrorOccurred())
       return;
+    for (llvm::Function &F : *Generator.GetModule())
+      if (F.hasExternalWeakLinkage() && !F.isDeclaration())
+        F.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
     for (const llvm::Function &F : *Generator.GetModule())
       if (const Decl *D = Generator.GetDeclForMangledName(F.getName());
           D && !F.isDeclaration() &&
@@ -276,10 +306,11 @@ static std::unique_ptr<ASTConsumer> makeGenerator(CompilerInstance &CI,
       CI.getDiagnostics(), "subject", &CI.getVirtualFileSystem(),
       CI.getHeaderSearchOpts(), CI.getPreprocessorOpts(), CI.getCodeGenOpts(),
       Context));
-  std::vector<std::unique_ptr<ASTConsumer>> Both(2);
-  Both[1] = std::make_unique<ModuleTaker>(*Generator, Result);
-  Both[0] = std::move(Generator);
-  return std::make_unique<MultiplexConsumer>(std::move(Both));
+  std::vector<std::unique_ptr<ASTConsumer>> All(3);
+  All[0] = std::make_unique<StubHider>(*Generator);
+  All[2] = std::make_unique<ModuleTaker>(*Generator, Result);
+  All[1] = std::move(Generator);
+  return std::make_unique<MultiplexConsumer>(std::move(All));
 }
 
 CompileErrors generateCode(const HostCommand &Command, const UnitText &Text,
