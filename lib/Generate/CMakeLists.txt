@@ -24,6 +24,7 @@ gbt_add_library(Generate
     Search/Corpus.cpp
     Search/Examine.cpp
     Search/Maker.cpp
+    Search/Mender.cpp
     Search/MutateValues.cpp
     Search/Mutator.cpp
     Search/Searcher.cpp

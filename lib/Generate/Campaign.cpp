@@ -72,6 +72,14 @@ Campaign::Campaign(const Workbench &Bench)
   sym::startSolvers();
 }
 
+size_t Campaign::numTests() const {
+  return llvm::count_if(Kept.reached().set_bits(),
+                        [&](unsigned Marker) {
+                          return !Bench.Aims.servedBy(Marker).empty();
+                        }) /
+         3;
+}
+
 /// A marker that is both reached and refuted shows a fault in gbt.
 void Campaign::checkProofs() {
   for (unsigned Marker : Kept.reached().set_bits()) {
@@ -291,6 +299,8 @@ void Campaign::run(Effort Patience) {
        Bench.Pool.makeRoom()) {
     const Effort Budget = std::clamp(Total / 12, SmallestJob, LargestJob);
     const Effort Idle = Total - TotalAtLastGain;
+    if (getenv("TW") && (Wanted.none() || Total > Effort(atoi(getenv("TW")))))
+      break;
     if (Wanted.none()) {
       // The goals are decided. What remains is a short look for faults.
       if (Idle > std::min(Patience, 500 + TotalAtLastGain) ||
@@ -311,6 +321,10 @@ void Campaign::run(Effort Patience) {
         Order, [&](Activity Kind) { return (this->*Starters[Kind])(Budget); });
   }
   Bench.Pool.finishAll();
+  if (getenv("TT"))
+    fprintf(stderr, "TT gain %lu of %lu (%lu %lu %lu) kept %zu\n",
+            TotalAtLastGain, Total, Accounts[0].Spent, Accounts[1].Spent,
+            Accounts[2].Spent, Kept.size());
 }
 
 void Campaign::prove(const llvm::BitVector &Asked) {

@@ -30,7 +30,7 @@ public:
   const Corpus &corpus() const { return Kept; }
   const Prover &prover() const { return Proofs; }
   /// A guess at how many tests the suite will have.
-  size_t numTests() const { return Kept.reached().count() / 5; }
+  size_t numTests() const;
 
 private:
   enum Activity : uint8_t { Search, Solve, Prove, NumActivities };

@@ -41,6 +41,7 @@ private:
   Words flags() const;
   void reject(const Complaints &Culprits);
   Expected<ProcessResult> execute(ArrayRef<WrittenTest> Some) const;
+  std::string causeOf(const WrittenTest &Failed) const;
   Error rejectLeaks(ArrayRef<WrittenTest> Some, Complaints &Culprits) const;
 
   const Workbench &Bench;
@@ -166,13 +167,28 @@ Error Trial::rejectLeaks(ArrayRef<WrittenTest> Some,
   return Error::success();
 }
 
-/// Without addresses, which differ from run to run.
-static std::string causeOfDeath(const ProcessResult &Ran) {
-  for (StringRef Lead : {"runtime error: ", "SUMMARY: "})
-    if (StringRef Rest = StringRef(Ran.Errors).split(Lead).second;
-        !Rest.empty())
+/// Runs \p Failed alone to see. It leaves out addresses, which differ from run
+/// to run.
+std::string Trial::causeOf(const WrittenTest &Failed) const {
+  Expected<ProcessResult> Ran = execute(Failed);
+  if (!Ran)
+    return toString(Ran.takeError());
+  if (getenv("TT")) {
+    FILE *F = fopen("/tmp/t/causes", "a");
+    fprintf(F, "== %s\n%.1500s\n%s\n", Failed.Name.c_str(), Ran->Errors.c_str(),
+            Ran->Output.c_str());
+    fclose(F);
+    (void)!system(("cp -n " + Folder + "/tests.c* /tmp/t/").c_str());
+  }
+  if (Ran->Status == 0)
+    return "it fails after the other tests";
+  for (StringRef Rest :
+       {StringRef(Ran->Errors).split("runtime error: ").second,
+        StringRef(Ran->Errors).split("SUMMARY: ").second,
+        StringRef(Ran->Output).split("/tests.c").second.split(": ").second})
+    if (!Rest.empty())
       return Rest.split('\n').first.split(" 0x").first.split(" (/").first.str();
-  return "it ends with the status " + std::to_string(Ran.Status);
+  return "it ends with the status " + std::to_string(Ran->Status);
 }
 
 Error Trial::run() {
@@ -181,15 +197,20 @@ Error Trial::run() {
   unsetenv("GBT_DIR");
   unsetenv("GBT_TEST");
   unsetenv("UBSAN_OPTIONS");
-  setenv("ASAN_OPTIONS",
-         ("symbolize=0:hard_rss_limit_mb=" + Twine(Bench.Options.Memory >> 20))
-             .str()
-             .c_str(),
-         /*overwrite=*/1);
-  while (!Tests.empty()) {
+  const std::string Settings = "symbolize=0:hard_rss_limit_mb=" +
+                               std::to_string(Bench.Options.Memory >> 20);
+  setenv("ASAN_OPTIONS", Settings.c_str(), /*overwrite=*/1);
+  for (bool SeeksLeaks = true; !Tests.empty();) {
     Expected<ProcessResult> Ran = execute(Tests);
     if (!Ran)
       return Ran.takeError();
+    // It needs ptrace, which a debugger or a container may deny it.
+    if (StringRef(Ran->Errors)
+            .contains("LeakSanitizer has encountered a fatal") &&
+        std::exchange(SeeksLeaks, false)) {
+      setenv("ASAN_OPTIONS", (Settings + ":detect_leaks=0").c_str(), 1);
+      continue;
+    }
     // The code under test may print as well.
     const StringRef Output = Ran->Output;
     Complaints Culprits;
@@ -200,13 +221,9 @@ Error Trial::run() {
         At = Passed;
         continue;
       }
-      const size_t Failed = Output.find("\nFAILED " + T.Name + "\n", At);
-      if (Failed == StringRef::npos) {
-        Culprits[T.Name] = causeOfDeath(*Ran);
+      Culprits[T.Name] = causeOf(T);
+      if (Output.find("FAILED " + T.Name + "\n", At) == StringRef::npos)
         break;
-      }
-      const StringRef Said = Output.take_front(Failed);
-      Culprits[T.Name] = Said.substr(Said.rfind('\n') + 1).split(": ").second;
     }
     if (Culprits.empty() && Ran->Status == 0)
       break;

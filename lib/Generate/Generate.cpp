@@ -93,8 +93,8 @@ static llvm::BitVector provedBefore(const Workbench &Bench,
 Clock::duration Generator::timeToConfirm(const Workbench &Bench,
                                          size_t NumTests) const {
   const Clock::duration Once =
-      300ms + 2 * Loading + NumTests * (Bench.S.Includes.IsCXX ? 16ms : 8ms);
-  return Bench.S.OrderDependent.empty() ? Once : Once * 3 / 2;
+      250ms + 3 * Loading / 2 + NumTests * (Bench.S.Includes.IsCXX ? 7ms : 4ms);
+  return Bench.S.OrderDependent.empty() ? Once : Once * 4 / 3;
 }
 
 Error Generator::search(const Workbench &Bench, Campaign &Work,
@@ -107,8 +107,8 @@ Error Generator::search(const Workbench &Bench, Campaign &Work,
     return E;
 
   auto IsDue = [&] {
-    const llvm::BitVector &Reached = Work.corpus().reached();
     Shown.show([&] {
+      const llvm::BitVector &Reached = Work.corpus().reached();
       size_t Covered = 0, Infeasible = 0;
       for (const Goal &G : Bench.Aims.all()) {
         Covered += Bench.Aims.isMet(G, Reached);
@@ -125,7 +125,7 @@ Error Generator::search(const Workbench &Bench, Campaign &Work,
     const Clock::duration Reserve =
         Confirming + std::min(Confirming, Share / 20) + Share / 50 +
         std::min(Share / 6,
-                 Clock::duration(Work.numTests() * 20ms / Options.NumWorkers));
+                 Clock::duration(Work.numTests() * 6ms / Options.NumWorkers));
     return Bench.numInterrupts() > 0 ||
            Clock::now() > Deadline - std::min(Reserve, Share * 3 / 5);
   };
@@ -240,17 +240,30 @@ Error Generator::add(const Subject &S, const std::string &Stem,
     return E;
   const Workbench Bench{Options, S, Map, Menu, Aims, *Native, *Pool};
 
+  auto TT = [&](const char *W) {
+    if (getenv("TT"))
+      fprintf(stderr, "TT %s %.2f\n", W,
+              (Options.Time - (Deadline - Clock::now())) / 1ms / 1000.);
+  };
+  TT("jit");
+  if (getenv("TT"))
+    fprintf(stderr, "load %d\n", int(Loading / 1ms));
   Campaign Work(Bench);
   if (Error E = search(Bench, Work, Deadline))
     return E;
 
+  TT("search");
+  if (getenv("TT"))
+    fprintf(stderr, "TT est %d\n", int(Work.numTests()));
   Namer Words(Bench, TestNames);
   hurryAfter(Bench, Deadline - timeToConfirm(Bench, Work.numTests()));
   Draft Best{{Bench, Work.corpus()}};
   Best.Made.complete();
   const std::vector<Examined> Findings = assembleFindings(Bench, Work.corpus());
   Result.WasCutShort |= Pool->isCalledOff();
+  TT("polish");
   confirmDraft(Bench, Words, Best, Deadline);
+  TT("confirm");
   if (!Best.Confirmed.Failure.empty())
     Options.Warn("the tests of '" + S.Compile.File +
                  "' have passed within gbt, but not as a program of their "

@@ -64,7 +64,7 @@ static std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
     return "its function is never instantiated or used";
   const std::string Obstacle = Done.prover().obstacleIn(G.Function);
   return "neither a test nor a proof was found" +
-         (Obstacle.empty() ? "" : "; " + Obstacle);
+         (Obstacle.empty() ? "" : "; obstacle: " + Obstacle);
 }
 
 std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
@@ -97,6 +97,8 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
     } else if (Bench.Aims.isRefuted(G, Done.prover().possible())) {
       V.Is = Verdict::Infeasible;
       V.Reason = Done.prover().premisesOf(G);
+    } else if (Markers) {
+      V.Reason = "its test goes another way as a program of its own";
     } else {
       V.Reason = whyUnknown(Bench, Done, Made, G);
     }

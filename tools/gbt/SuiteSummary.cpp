@@ -3,6 +3,7 @@
 #include "SuiteSummary.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Paths.h"
+#include "gbt/Support/Sorting.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -49,7 +50,10 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
     printList(Lines, Folder, OS);
   }
   std::vector<std::string> Lines;
-  for (const FoundFault &F : S.Findings)
+  // Most uses of null say only that a function does not check its arguments.
+  std::vector<FoundFault> Findings = S.Findings;
+  sortBy(Findings, [](auto &F) { return F.Kind == FaultKind::NullAccess; });
+  for (const FoundFault &F : Findings)
     Lines.push_back(formatv("{0}: finding: {1} in '{2}'; see {3}",
                             place(F.At.File, F.At.Line, F.At.Column),
                             describe(F.Kind), printable(F.Function),
@@ -65,6 +69,11 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
                 counted(S.Goals.size(), "goal"), S.count(Verdict::Covered),
                 S.count(Verdict::Infeasible), S.count(Verdict::Unknown),
                 counted(S.Findings.size(), "finding"));
+  if (S.WasCutShort && llvm::any_of(S.Goals, [](const GoalVerdict &G) {
+        return G.Is == Verdict::Unknown && !G.IsElsewhere;
+      }))
+    OS << "The search was cut short. To go on with it, add --from " << Folder
+       << '\n';
 }
 
 } // namespace gbt

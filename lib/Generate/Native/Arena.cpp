@@ -33,14 +33,22 @@ uintptr_t Arena::allocate(uint64_t Size, uint64_t Alignment, Origin From,
                           BlockId Block) {
   // A margin on each side keeps a pointer that has just left its object with
   // it.
-  const uintptr_t Begin =
-      llvm::alignTo(Next + 2 * Granule, std::max(Alignment, Granule));
-  if (Begin > End || Size > End - Begin)
+  constexpr uint64_t Margin = 2 * Granule;
+  Alignment = std::max(Alignment, Granule);
+  if (Size > Capacity || Size + 2 * (Margin + Alignment) > End - Next)
     return 0;
-  const uintptr_t After = llvm::alignTo(Begin + Size, Granule) + 2 * Granule;
-  std::fill(Owners + (Next - Base) / Granule, Owners + (After - Base) / Granule,
+  const uintptr_t Begin = GrowsDown
+                              ? llvm::alignDown(End - Margin - Size, Alignment)
+                              : llvm::alignTo(Next + Margin, Alignment);
+  const uintptr_t Low = GrowsDown ? Begin - Margin : Next;
+  const uintptr_t High =
+      GrowsDown ? End : llvm::alignTo(Begin + Size, Granule) + Margin;
+  std::fill(Owners + (Low - Base) / Granule, Owners + (High - Base) / Granule,
             uint32_t(Objects.size()));
-  Next = After;
+  if (GrowsDown)
+    End = Low;
+  else
+    Next = High;
   Objects.push_back({Begin, Size, From, /*IsLive=*/true, false, Block});
   return Begin;
 }
@@ -63,8 +71,8 @@ uint64_t Arena::restore() {
   return SavedBytes.size();
 }
 
-void Arena::beginRun(uint64_t Gap) {
-  Next += Gap * Granule;
+void Arena::beginRun(bool Downwards) {
+  GrowsDown = Downwards;
   End = std::min(Next + RunLimit, Base + Capacity - RunLimit);
   FirstOfRun = Objects.size();
 }

@@ -74,8 +74,8 @@ public:
   StringRef saved(uintptr_t Address, uint64_t Size) const {
     return StringRef(SavedBytes).substr(Address - SavedFrom, Size);
   }
-  /// Objects will lie \p Gap granules further on than they would.
-  void beginRun(uint64_t Gap);
+  /// With \p Downwards, objects will lie elsewhere and in the other order.
+  void beginRun(bool Downwards);
 
 private:
   static constexpr uint64_t Capacity = 1 << 30, Granule = 16;
@@ -86,7 +86,9 @@ private:
   /// For each granule, an index into Objects, which may be out of date.
   uint32_t *const Owners;
   std::vector<Object> Objects;
+  /// What is free.
   uintptr_t Next, End;
+  bool GrowsDown = false;
   size_t FirstOfRun = 1;
 
   uintptr_t SavedFrom = 0;

@@ -14,8 +14,8 @@ namespace gbt {
 
 using Origin = Arena::Origin;
 
-/// What one run may spend, and what the program's start may.
-constexpr uint64_t RunWork = 20'000'000, StartWork = 2'000'000'000;
+/// What the program's start may spend.
+constexpr uint64_t StartWork = 2'000'000'000;
 constexpr uint64_t StreamRoom = 4096;
 
 /// One run of a test.
@@ -78,7 +78,12 @@ public:
   void packed(Address To, const Type &, const Value &V) override {
     llvm::copy(V.Bytes, bytesAt(To));
   }
-  void pointer(Address To, Address Target) override { size(To, Target); }
+  void pointer(Address To, Address Target) override {
+    // To pass on what has been freed would be the test's own fault.
+    hooks::assume(!isDead(Target));
+    Given.push_back(Target);
+    size(To, Target);
+  }
   void size(Address To, uint64_t Size) override {
     std::memcpy(bytesAt(To), &Size, sizeof(Size));
   }
@@ -93,9 +98,7 @@ public:
     Watcher.checkRange(From, From, sizeof(Address), false);
     Address Target = 0;
     std::memcpy(&Target, bytesAt(From), sizeof(Target));
-    // To pass on what has been freed would be the test's own fault.
-    if (M.Memory->contains(Target) && !M.Memory->at(Target).IsLive)
-      Watcher.stop(RunStatus::Rejected);
+    hooks::assume(!isDead(Target));
     return Target ? Target + Offset : 0;
   }
   bool require(Address Pointer) override {
@@ -130,6 +133,9 @@ public:
   }
   void afterStep(size_t, Address Result) override {
     M.Results.push_back(Result);
+    Watcher.Seen.HasGivenUp |=
+        llvm::any_of(Given, [&](Address At) { return isDead(At); });
+    Given.clear();
     if (Looker)
       unwatched([&] { Observed->Steps.back() = Looker->afterStep(M.Results); });
   }
@@ -138,6 +144,10 @@ private:
   using Thunk = void (*)(void *, void *);
   static Thunk thunkOf(Machine &M, ThunkIndex Index) {
     return reinterpret_cast<Thunk>(M.Exports[M.Code.Thunks[Index]]);
+  }
+
+  bool isDead(Address At) const {
+    return M.Memory->contains(At) && !M.Memory->at(At).IsLive;
   }
 
   /// Looking must not change what a run is known by.
@@ -155,6 +165,8 @@ private:
   Monitor &Watcher;
   Outcome *Observed;
   std::optional<Observer> Looker;
+  /// The pointers that the test has stored for the step at hand.
+  SmallVector<Address, 32> Given;
 };
 
 /// Returns whether the pages around the register \p G are there to be used.
@@ -250,6 +262,7 @@ void Machine::reset(const RunOptions &Options) {
   Seen.NumSteps = Seen.NumAllocations = 0;
   Seen.EmptyQueue = NoIndex;
   Seen.Overrun = 0;
+  Seen.HasGivenUp = false;
   Seen.Work = 1500;
 
   if (Options.Continues) {
@@ -261,10 +274,10 @@ void Machine::reset(const RunOptions &Options) {
   }
   for (const auto &[At, Bytes] : ForeignState)
     llvm::copy(Bytes, bytesAt(At));
-  Memory->beginRun(Options.Varies ? 21 : 0);
+  Memory->beginRun(Options.Varies);
   errno = 0;
 
-  Watcher.WorkLimit = Seen.Work + RunWork;
+  Watcher.WorkLimit = Seen.Work + Options.WorkLimit;
   Watcher.Pattern = Options.Varies ? 0x59 : 0xa6;
   Watcher.Salt = Options.Salt;
   Watcher.KeepsOperands = Options.KeepsOperands;

@@ -15,12 +15,21 @@ class LLJIT;
 namespace gbt {
 
 struct RunOptions {
+  /// As in Run, the most that any run may spend.
+  static constexpr uint64_t MostWork = 20'000'000;
+  /// What a variation may spend of a test that has spent \p Work. Most of those
+  /// that take much more would never end.
+  static uint64_t limitAfter(uint64_t Work) {
+    return std::min(MostWork, 100'000 + 8 * Work);
+  }
+
   /// Fresh memory holds other bytes than usual, and lies elsewhere.
   bool Varies = false;
   /// State that a test file cannot restore stays as the last run left it.
   bool Continues = false;
   bool KeepsOperands = false;
   uint32_t Salt = 0;
+  uint64_t WorkLimit = MostWork;
   /// If not null, it receives what the test did.
   Outcome *Observed = nullptr;
 };

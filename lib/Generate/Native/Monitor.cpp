@@ -5,7 +5,11 @@
 #include "llvm/Support/MathExtras.h"
 #include <cmath>
 #include <cstring>
+#include <pthread.h>
 #include <sys/time.h>
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" void _pthread_cleanup_pop(_pthread_cleanup_buffer *, int);
 
 namespace gbt {
 
@@ -42,6 +46,10 @@ void Monitor::onSignal(int Number, siginfo_t *Info, void *Context) {
     std::signal(Number, SIG_DFL);
     std::raise(Number);
   }
+  // A jump out of sscanf or sprintf would have glibc unlock a stream that has
+  // no lock. This empties its list of such things to do.
+  _pthread_cleanup_buffer None = {};
+  _pthread_cleanup_pop(&None, /*execute=*/0);
   if (Number == SIGSYS)
     M.stop(RunStatus::Blocked);
   if (Number == SIGSEGV || Number == SIGBUS)
@@ -277,7 +285,7 @@ static void note(Monitor &M, const ComparedPair &C, uint64_t Distance,
     Seen.Compared.push_back(C.Index);
   const bool IsNearest = IsFirst || Distance < Near.Distance;
   if (IsNearest)
-    Near.Distance = Distance;
+    Near = {Distance, C.Left, C.Right, Near.Outcomes};
   Near.Outcomes |= 1 << Result;
   if (!M.KeepsOperands)
     return;
@@ -340,9 +348,16 @@ void hooks::compareStrings(uintptr_t Left, uintptr_t Right, uint64_t Most) {
   if (M.Memory.at(Right).From == Origin::Constant && Matched &&
       M.Seen.Matches.size() < MaxOperands)
     M.Seen.Matches.push_back(uint16_t(Right * 0x9e3779b1 >> 12) + Matched);
-  if (M.KeepsOperands && Has != Wanted && M.Seen.Strings.size() < MaxStrings &&
-      !llvm::is_contained(llvm::make_second_range(M.Seen.Strings), Wanted))
-    M.Seen.Strings.emplace_back(Has, Wanted);
+  if (!M.KeepsOperands || Has == Wanted)
+    return;
+  // Where a parser gets stuck, it has made the last of its comparisons.
+  auto &Strings = M.Seen.Strings;
+  auto Same =
+      llvm::find_if(Strings, [&](auto &S) { return S.second == Wanted; });
+  if (Same == Strings.end() && Strings.size() < MaxStrings)
+    Strings.emplace_back(Has, Wanted);
+  else if (Same != Strings.end() && (M.Salt >> ++M.NumOperands % 16 & 3))
+    Same->first = Has;
 }
 
 void hooks::takeInput(uintptr_t Queue) {

@@ -68,6 +68,8 @@ struct Run {
   std::string Exception;
   /// How many steps began.
   uint32_t NumSteps = 0;
+  /// A step that has returned released an object that it was given.
+  bool HasGivenUp = false;
   /// The queue that was empty, if it ended so.
   GlobalIndex EmptyQueue = NoIndex;
   uint32_t NumAllocations = 0;
@@ -78,8 +80,8 @@ struct Run {
   std::vector<uint32_t> Markers, Counts;
 
   struct Nearness {
-    /// The least difference between the operands.
-    uint64_t Distance = 0;
+    /// The least difference between the operands, and those operands.
+    uint64_t Distance = 0, Left = 0, Right = 0;
     /// Bit 0 if it was false at some time, and bit 1 if it was true.
     uint8_t Outcomes = 0;
   };

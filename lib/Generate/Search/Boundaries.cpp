@@ -47,7 +47,7 @@ static std::vector<uint64_t> boundariesOf(const Slot &S,
 }
 
 void Searcher::tryBoundaries(CallableIndex Entry, uint64_t WorkLimit) {
-  const uint64_t Start = work();
+  const uint64_t Start = work(), Quick = RunOptions::limitAfter(0);
   // The pointers among the inputs need a shape, and best one that passes.
   std::optional<Test> Shape;
   for (unsigned Tries = 0; Tries < 48 && work() < Start + WorkLimit / 2;
@@ -55,9 +55,10 @@ void Searcher::tryBoundaries(CallableIndex Entry, uint64_t WorkLimit) {
     Test T = Change.invent(Entry);
     if (!repair(Api, T))
       continue;
-    if (Examine.run(T).Status == RunStatus::Passed || !Shape)
+    const Run &Seen = run(T, Quick);
+    if (Seen.Status == RunStatus::Passed || !Shape)
       Shape = T;
-    attempt(std::move(T));
+    follow(std::move(T), Seen, Quick);
   }
   if (!Shape)
     return;
@@ -86,7 +87,7 @@ void Searcher::tryBoundaries(CallableIndex Entry, uint64_t WorkLimit) {
           Kind::Scalar, 0,
           Input.second[(Row + Row / Prime * K) % Prime % Input.second.size()]};
     if (Test Tried = T; repair(Api, Tried))
-      attempt(std::move(Tried));
+      attempt(std::move(Tried), Quick);
   }
 }
 

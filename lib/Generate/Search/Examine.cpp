@@ -2,7 +2,8 @@
 
 #include "Examine.h"
 #include "../Native/Observer.h"
-#include "../Slots.h"
+#include "Maker.h"
+#include <cmath>
 
 namespace gbt {
 
@@ -73,49 +74,72 @@ void Examiner::addReleases(Test &T) {
   }
 }
 
-/// Whether \p T itself makes an object point to what it has elsewhere too. Any
-/// fault may then be due to that link, which the code never made.
-static bool isTangled(const Interface &Api, Test &T) {
-  return llvm::any_of(slotsOf(Api, T), [](const Slot &S) {
-    return S.Depth && S.Of->isIndirect() &&
-           (S.V->Is == Kind::Result || S.V->Is == Kind::Output ||
-            S.V->Is == Kind::Alias);
-  });
+static bool holdsPointer(const Interface &Api, TypeIndex Index) {
+  const Type &Of = Api[Index];
+  return Of.isIndirect() ||
+         (Of.Is == Type::Kind::Array && holdsPointer(Api, Of.Element)) ||
+         llvm::any_of(Of.Fields, [&](const Member &Field) {
+           return holdsPointer(Api, Field.Type);
+         });
+}
+
+/// Whether \p T itself has linked objects, or set a global's pointers. A fault
+/// may then be due to a shape that the code never makes.
+static bool isContrived(const Interface &Api, Test &T) {
+  return llvm::any_of(slotsOf(Api, T),
+                      [](const Slot &S) {
+                        return S.Depth && S.Of->isIndirect() &&
+                               S.V->Is != Kind::Zero &&
+                               S.V->Is != Kind::Block &&
+                               S.V->Is != Kind::Function;
+                      }) ||
+         llvm::any_of(T.Globals, [&](const auto &Set) {
+           const Global &G = Api.Globals[Set.first];
+           return G.Is == Global::Kind::Variable && holdsPointer(Api, G.Type);
+         });
+}
+
+/// Whether an overrun of the block \p Overrun can be blamed on \p S.
+static bool isTooSmall(const Interface &Api, const Slot &S, BlockId Overrun) {
+  if (S.Element == NoIndex)
+    return false;
+  const Value &V = *S.V;
+  const Type &Element = Api[S.Element];
+  if (S.Length && S.Length->Is != Kind::Zero &&
+      (V.Is != Kind::Block || S.Length->Is != Kind::Scalar ||
+       S.Length->Bits > countOf(V, Element)))
+    return true;
+  if (S.Of->Is == Type::Kind::Array)
+    return Element.IsText && V.Bytes.size() == S.Of->Count &&
+           !llvm::is_contained(V.Bytes, 0);
+  if (V.Is == Kind::Alias)
+    return V.Id == Overrun && !isObject(Element);
+  if (V.Is != Kind::Block || V.Id != Overrun)
+    return false;
+  // Nothing tells how large it has to be.
+  return !S.Length && !S.Of->Count && S.Of->Is != Type::Kind::Reference &&
+         !(Element.IsText && S.Of->IsElementConst);
 }
 
 bool Examiner::isFinding(Test &T, const Run &Faulted) const {
+  using enum FaultKind;
   const FaultKind Is = Faulted.Stop.Kind;
-  if (Is == FaultKind::UseAfterFree || Is == FaultKind::BadFree)
-    return !isTangled(Api, T);
-  if (Is != FaultKind::OutOfBounds && Is != FaultKind::NullAccess)
+  if (!llvm::is_contained({OutOfBounds, NullAccess, UseAfterFree, BadFree}, Is))
     return true;
-  // Whether a helper can be given such pointers, the tests of its callers show.
-  if (isTangled(Api, T) ||
-      llvm::any_of(ArrayRef(T.Steps).take_front(Faulted.NumSteps),
-                   [&](const Step &Call) {
-                     return Menu.IsHelper[Call.Callee] &&
-                            (Is == FaultKind::NullAccess || Faulted.Overrun);
-                   }))
+  // What pointers a helper can be given, the tests of its callers show.
+  auto FeedsHelper = [&](const Step &Call) {
+    return Menu.IsHelper[Call.Callee] &&
+           llvm::any_of(Api.Callables[Call.Callee].Parameters,
+                        [&](auto &P) { return holdsPointer(Api, P.Type); });
+  };
+  if (isContrived(Api, T) ||
+      llvm::any_of(ArrayRef(T.Steps).take_front(Faulted.NumSteps), FeedsHelper))
     return false;
+  // A test cannot know what else refers to an object that it gives up.
+  if (Is == UseAfterFree || Is == BadFree)
+    return !Faulted.HasGivenUp;
   return llvm::none_of(slotsOf(Api, T), [&](const Slot &S) {
-    const Value &V = *S.V;
-    if (S.Element == NoIndex)
-      return false;
-    const Type &Element = Api[S.Element];
-    if (S.Length && S.Length->Is != Kind::Zero &&
-        (V.Is != Kind::Block || S.Length->Is != Kind::Scalar ||
-         S.Length->Bits > countOf(V, Element)))
-      return true;
-    if (S.Of->Is == Type::Kind::Array)
-      return Element.IsText && V.Bytes.size() == S.Of->Count &&
-             !llvm::is_contained(V.Bytes, 0);
-    if (V.Is == Kind::Alias)
-      return V.Id == Faulted.Overrun && V.Bits > 0;
-    if (V.Is != Kind::Block || V.Id != Faulted.Overrun)
-      return false;
-    // Nothing tells how large it has to be.
-    return !S.Length && !S.Of->Count && S.Of->Is != Type::Kind::Reference &&
-           !(Element.IsText && S.Of->IsElementConst);
+    return isTooSmall(Api, S, Faulted.Overrun);
   });
 }
 
@@ -247,6 +271,9 @@ void Examiner::addObservers(Examined &Passing) {
     }
   }
 
+  if (Passing.Observed.Steps[Object.Id].Result.Is == Kind::Zero)
+    return;
+
   auto ResultOf = [&](const Test &T) -> std::optional<Value> {
     Outcome Observed;
     run(T, {.Observed = &Observed});
@@ -264,8 +291,12 @@ void Examiner::addObservers(Examined &Passing) {
     if (!Now || Now->Is == Kind::Unknown)
       continue;
     // Of a new object, whatever is not zero is news.
+    const Type &Told = Api[Api.Callables[Observer].Result];
     bool IsNews =
-        Now->Is != Kind::Zero && (Now->Is != Kind::Scalar || Now->Bits);
+        Now->Is == Kind::Scalar
+            ? Now->Bits && !(Told.Is == Type::Kind::Float &&
+                             std::isnan(floatValue(Now->Bits, 8 * Told.Size)))
+            : Now->Is != Kind::Zero;
     if (Object.Id != LastIndex) {
       After->Steps.erase(After->Steps.begin() + LastIndex);
       IsNews = ResultOf(*After) != Now;

@@ -88,6 +88,14 @@ std::string Maker::packed(const Type &Element) {
   return std::move(V.Bytes);
 }
 
+static bool isNamedAsEnd(const Member &M) {
+  const std::string Name = StringRef(M.Name).lower();
+  return Name == "e" ||
+         llvm::any_of(
+             ArrayRef<StringRef>{"end", "last", "lim", "stop"},
+             [&](StringRef Part) { return StringRef(Name).contains(Part); });
+}
+
 std::vector<Value> Maker::makeMembers(ArrayRef<Member> Members,
                                       uint32_t Depth) {
   // A large struct is mostly left zero, as a person would leave it.
@@ -99,6 +107,14 @@ std::vector<Value> Maker::makeMembers(ArrayRef<Member> Members,
                              !Dice.percent(Share)
                          ? Value()
                          : makeOf(Each.Type, Depth, &Each));
+  }
+  for (size_t Index = 1; Index < Members.size(); ++Index) {
+    const Value &First = Values[Index - 1];
+    const Type &Of = Api[Members[Index].Type];
+    if (First.Is == Kind::Block && Of.Is == Type::Kind::Pointer &&
+        Api.isSame(Of.Element, Api[Members[Index - 1].Type].Element) &&
+        Dice.percent(isNamedAsEnd(Members[Index]) ? 90 : 5))
+      Values[Index] = {Kind::Alias, First.Id, countOf(First, Api[Of.Element])};
   }
   for (auto [Each, V] : llvm::zip_equal(Members, Values)) {
     if (Each.Length == NoIndex || Dice.percent(5))
@@ -128,6 +144,20 @@ Value Maker::makeElements(Kind Is, const Slot &Like, uint64_t Count) {
   while (V.Parts.size() < Count)
     V.Parts.push_back(makeOf(Like.Element, Like.Depth + (Is == Kind::Block)));
   return V;
+}
+
+/// A number or string that an earlier step was given, as a key would be.
+std::optional<Value> Maker::echo(const Slot &Like) {
+  const Value *Chosen = nullptr;
+  uint64_t NumSeen = 0;
+  for (const Step &Call : ArrayRef(T.Steps).take_front(Position))
+    for (auto [P, V] :
+         llvm::zip(Api.Callables[Call.Callee].Parameters, Call.Arguments))
+      if (Api[P.Type].Canonical == Like.Of->Canonical &&
+          (V.Is == Kind::Scalar || !V.Bytes.empty()) &&
+          Dice.below(++NumSeen) == 0)
+        Chosen = &V;
+  return Chosen ? std::optional(*Chosen) : std::nullopt;
 }
 
 /// Something that the test has already.
@@ -230,6 +260,9 @@ Value Maker::makePointer(const Slot &Like) {
 
 Value Maker::make(const Slot &Like) {
   const Type &Of = *Like.Of;
+  if (Position && !Like.Depth && Dice.percent(30))
+    if (std::optional<Value> Same = echo(Like))
+      return std::move(*Same);
   switch (Of.Is) {
   case Type::Kind::Pointer:
   case Type::Kind::Reference:

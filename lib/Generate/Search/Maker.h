@@ -40,6 +40,7 @@ private:
   std::vector<Value> makeMembers(ArrayRef<Member> Members, uint32_t Depth);
   Value makeElements(Value::Kind Is, const Slot &Like, uint64_t Count);
   Value makePointer(const Slot &Like);
+  std::optional<Value> echo(const Slot &Like);
   std::optional<Value> reuse(const Slot &Like);
   std::optional<Value> produce(const Slot &Like);
 

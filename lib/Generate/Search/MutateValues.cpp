@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Mender.h"
 #include "Mutator.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
@@ -84,6 +85,36 @@ static void followSize(const Slot &S, const Type &Element, size_t Before) {
   *S.Length = {Kind::Scalar, 0, Now - std::min<uint64_t>({Slack, Now, 1})};
 }
 
+/// Puts a piece of \p Donor in at \p At. A piece that follows the same byte as
+/// that place does, and ends in it, is likely to be a whole line or element.
+void Mutator::splice(std::string &Bytes, size_t At, StringRef Donor,
+                     size_t Stride) {
+  SmallVector<size_t, 16> Joints;
+  if (Stride == 1 && Dice.percent(65)) {
+    while (At > 1 && llvm::isAlnum(Bytes[At - 1]) && Dice.percent(95))
+      --At;
+    for (auto [Index, Byte] : llvm::enumerate(Donor.take_front(1024)))
+      if (At && Byte == Bytes[At - 1])
+        Joints.push_back(Index + 1);
+  }
+  if (!Joints.empty()) {
+    const size_t First = Dice.below(Joints.size());
+    Joints.push_back(Donor.size());
+    const size_t Last = First + 1 + Dice.low(Joints.size() - First - 1);
+    Donor = Donor.slice(Joints[First], Joints[Last]);
+    Bytes.replace(
+        At, Last + 1 == Joints.size() && Dice.percent(50) ? Bytes.size() : 0,
+        Donor);
+    return;
+  }
+  if (Stride == 1 && Donor.back() == 0)
+    Donor = Donor.drop_back();
+  if (const size_t Count = Donor.size() / Stride; Dice.percent(50))
+    Donor = Donor.substr(Dice.below(Count) * Stride,
+                         (1 + Dice.below(Count)) * Stride);
+  Bytes.replace(At, Dice.percent(25) ? Donor.size() : 0, Donor);
+}
+
 void Mutator::changePacked(const Slot &S, Maker &Make) {
   Value &V = *S.V;
   std::string &Bytes = V.Bytes;
@@ -122,10 +153,10 @@ void Mutator::changePacked(const Slot &S, Maker &Make) {
         Dice.percent(30));
   } else if (Choice < 72) {
     Bytes.erase(At * Stride, (Dice.percent(85) ? Span : Count) * Stride);
-  } else if (Choice < 82) {
+  } else if (Choice < 79) {
     Put(Bytes.substr(From * Stride, (1 + Dice.low(Count)) * Stride),
         Dice.percent(30));
-  } else if (Choice < 87) {
+  } else if (Choice < 83) {
     // Limits on length and nesting take many of the same.
     const ComparedPair *C = pickComparison();
     const std::string Piece = Bytes.substr(At * Stride, Span * Stride);
@@ -135,7 +166,7 @@ void Mutator::changePacked(const Slot &S, Maker &Make) {
     while (Times-- > 0 && Run.size() < MaxCount)
       Run += Piece;
     Put(Run, false);
-  } else if (Choice < 92 && Stride == 1) {
+  } else if (Choice < 88 && Stride == 1) {
     // Bytes often hold numbers, in binary or in decimal.
     const unsigned Size = 2 << Dice.low(3);
     static const Type Word = {.Is = Type::Kind::Integer, .IsSigned = true};
@@ -160,15 +191,11 @@ void Mutator::changePacked(const Slot &S, Maker &Make) {
     for (const Slot &Each : slotsOf(Api, *Other))
       if (!Each.V->Bytes.empty() && strideOf(Api[Each.Element]) == Stride)
         Donors.push_back(Each.V->Bytes);
-    if (Donors.empty())
-      return;
-    StringRef Piece = Dice.pick(Donors);
-    if (Stride == 1 && Piece.back() == 0)
-      Piece = Piece.drop_back();
-    if (Dice.percent(50))
-      Piece = Piece.substr(Dice.below(Piece.size() / Stride) * Stride,
-                           (1 + Dice.below(Piece.size() / Stride)) * Stride);
-    Put(Piece, Dice.percent(25));
+    const std::string Own = Bytes;
+    splice(Bytes, At * Stride,
+           Donors.empty() || Dice.percent(15) ? StringRef(Own)
+                                              : Dice.pick(Donors),
+           Stride);
   }
   if (countOf(V, Element) != Count && Dice.percent(92))
     followSize(S, Element, Count);
@@ -211,8 +238,16 @@ void Mutator::changeValue(Test &T) {
              : changeScalar(V.Bits, *S.Of, S.width(), Make)};
     return;
   }
-  if (holdsPacked(Api, S) && Dice.percent(93))
-    return changePacked(S, Make);
+  if (holdsPacked(Api, S) && Dice.percent(93)) {
+    const size_t Before = countOf(V, Api[S.Element]);
+    changePacked(S, Make);
+    // What pointed to the end goes on doing so.
+    for (const Slot &Each : Slots)
+      if (Value &End = *Each.V; End.Is == Kind::Alias && End.Id == V.Id &&
+                                End.Bits && End.Bits + 1 >= Before)
+        End.Bits += countOf(V, Api[S.Element]) - Before;
+    return;
+  }
   if (S.Element != NoIndex && S.Of->Is != Type::Kind::Reference &&
       (V.Is == Kind::Block || V.Is == Kind::Aggregate) &&
       !isPacked(Api[S.Element]) &&
@@ -298,6 +333,14 @@ void Mutator::replaceNumber(Test &T) {
     Chosen.V->Bytes.replace(Chosen.Offset, Chosen.Old.size(), Chosen.New);
 }
 
+void Mutator::adjustNumber(Test &T) {
+  const ComparedPair *C = pickComparison();
+  if (!C || C->IsFloat || C->Left == C->Right ||
+      !adjust(Api, T, guessAdjustment(Api, T, C->Left, C->Right, Dice), C->Left,
+              C->Right))
+    changeValue(T);
+}
+
 void Mutator::replaceString(Test &T) {
   if (Seen->Strings.empty())
     return changeValue(T);
@@ -306,16 +349,18 @@ void Mutator::replaceString(Test &T) {
   if (Dice.percent(15))
     std::swap(Has, Wanted);
   // They may be text, or bytes among which a zero means nothing.
+  StringRef Sought = Has;
   if (Has.size() != Wanted.size() || Dice.percent(50)) {
     Has = Has.split('\0').first;
     Wanted = Wanted.split('\0').first;
+    Sought = Sought.take_front(Has.size() + 1);
   }
   std::optional<std::pair<Slot, size_t>> Chosen;
   uint64_t NumPlaces = 0;
   for (const Slot &S : slotsOf(Api, T))
     if (holdsPacked(Api, S) && strideOf(Api[S.Element]) == 1)
-      for (size_t At = 0; (At = S.V->Bytes.find(Has, At)) != std::string::npos;
-           ++At)
+      for (size_t At = 0;
+           (At = S.V->Bytes.find(Sought, At)) != std::string::npos; ++At)
         if (Dice.below(++NumPlaces) == 0)
           Chosen = {S, At};
   if (!Chosen)
@@ -324,7 +369,7 @@ void Mutator::replaceString(Test &T) {
   const size_t Count = S.V->Bytes.size();
   if (S.V->Is == Kind::Zero)
     S.V->Is = Kind::Aggregate;
-  S.V->Bytes.replace(At, Dice.percent(80) ? Has.size() : 0, Wanted);
+  S.V->Bytes.replace(At, Dice.percent(70) ? Has.size() : 0, Wanted);
   followSize(S, Api[S.Element], Count);
 }
 

@@ -99,11 +99,28 @@ void Mutator::addEntry(Test &T) {
       .addStep(Entry);
 }
 
-/// Gives the arguments of a step to a callable that takes some of their types.
+/// The same call once more, on the same objects.
+static Step copyOf(const Interface &Api, Step Call) {
+  for (auto [P, V] :
+       llvm::zip_equal(Api.Callables[Call.Callee].Parameters, Call.Arguments))
+    if (V.Is == Kind::Block && isObject(Api[Api[P.Type].Element]))
+      V = {Kind::Alias, V.Id};
+  return Call;
+}
+
+/// Best is one that takes a pointer of the same type.
+CallableIndex Mutator::pickSibling(const Callable &Old) {
+  if (!Old.Parameters.empty())
+    if (const Type &Taken = Api[Dice.pickEarly(Old.Parameters).Type];
+        Taken.isIndirect() && !Menu.usesOf(Taken.Element).Consumers.empty())
+      return Dice.pick(Menu.usesOf(Taken.Element).Consumers).Callee;
+  return Dice.pick(Menu.Entries);
+}
+
 void Mutator::changeCallee(Test &T) {
   const size_t Position = T.Steps.size() - 1 - Dice.low(T.Steps.size());
   const Callable &Old = Api.Callables[T.Steps[Position].Callee];
-  CallableIndex Callee = Dice.pick(Menu.Entries);
+  CallableIndex Callee = pickSibling(Old);
   if (const Type &Result = Api[Old.Result];
       Position + 1 < T.Steps.size() && Result.Is != Type::Kind::Void) {
     if (const auto &Producers =
@@ -111,12 +128,29 @@ void Mutator::changeCallee(Test &T) {
                 .Producers;
         !Producers.empty())
       Callee = Dice.pick(Producers).Callee;
-  } else if (!Old.Parameters.empty()) {
-    if (const Type &Taken = Api[Dice.pick(Old.Parameters).Type];
-        Taken.isIndirect() && !Menu.usesOf(Taken.Element).Consumers.empty())
-      Callee = Dice.pick(Menu.usesOf(Taken.Element).Consumers).Callee;
   }
 
+  recast(T, Position, Callee);
+}
+
+/// Repeats the calls of a function at the end, and perhaps with another, as one
+/// looks up or takes out what one has put in.
+void Mutator::mirrorSteps(Test &T) {
+  const size_t Count = T.Steps.size();
+  const CallableIndex Old = Dice.pick(T.Steps).Callee;
+  const CallableIndex New = pickSibling(Api.Callables[Old]);
+  const unsigned Share = Dice.percent(60) ? 100 : 50;
+  for (size_t Index = 0; Index < Count && T.Steps.size() < MaxSteps; ++Index) {
+    if (T.Steps[Index].Callee != Old || !Dice.percent(Share))
+      continue;
+    T.Steps.push_back(copyOf(Api, T.Steps[Index]));
+    recast(T, T.Steps.size() - 1, New);
+  }
+}
+
+/// Gives the arguments of a step to \p Callee, as far as it takes their types.
+void Mutator::recast(Test &T, size_t Position, CallableIndex Callee) {
+  const Callable &Old = Api.Callables[T.Steps[Position].Callee];
   Maker Make(Menu, Dice, T, Position, Callee);
   std::vector<Value> Arguments;
   SmallVector<bool, 8> IsTaken(Old.Parameters.size());
@@ -152,14 +186,23 @@ void Mutator::dropStep(Test &T) {
 void Mutator::repeatStep(Test &T) {
   const size_t From = Dice.below(T.Steps.size());
   const Callable &Callee = Api.Callables[T.Steps[From].Callee];
-  Step Again = T.Steps[From];
-  for (auto [P, V] : llvm::zip_equal(Callee.Parameters, Again.Arguments))
-    if (V.Is == Kind::Block && isObject(Api[Api[P.Type].Element]))
-      V = {Kind::Alias, V.Id};
-  const size_t To = From + 1 + Dice.low(T.Steps.size() - From);
-  for (size_t Times = Dice.percent(75) ? 1 : 2 + Dice.low(20);
-       Times-- > 0 && T.Steps.size() < MaxSteps;)
-    insertStep(Api, T, To, Again);
+  Step Again = copyOf(Api, T.Steps[From]);
+  size_t To = From + 1 + Dice.low(T.Steps.size() - From);
+  // It takes different keys to fill a container.
+  const uint64_t Stride = Dice.percent(40) ? 0 : Dice.percent(75) ? 1 : -1;
+  for (size_t Times = Dice.percent(60) ? 1 : 2 + Dice.low(20);
+       Times-- > 0 && T.Steps.size() < MaxSteps;) {
+    for (auto [P, V] : llvm::zip_equal(Callee.Parameters, Again.Arguments))
+      if (!V.Bytes.empty())
+        V.Bytes.front() = char(V.Bytes.front() + Stride);
+      else if (Api[P.Type].Is == Type::Kind::Integer && V.Is != Kind::Result &&
+               !llvm::is_contained(
+                   llvm::map_range(Callee.Parameters,
+                                   std::mem_fn(&Member::Length)),
+                   &P - Callee.Parameters.data()))
+        V = {Kind::Scalar, 0, V.Bits + Stride};
+    insertStep(Api, T, To++, Again);
+  }
 }
 
 void Mutator::moveStep(Test &T) {
@@ -217,12 +260,13 @@ bool Mutator::mutate(Test &T, const Operands &Compared, Test &Another) {
   static constexpr Change OfValues[] = {
       {&Mutator::changeValue, 60},  {&Mutator::replaceNumber, 16},
       {&Mutator::replaceString, 4}, {&Mutator::borrowValue, 6},
-      {&Mutator::setGlobal, 4},     {&Mutator::failAllocation, 3}};
+      {&Mutator::adjustNumber, 6},  {&Mutator::setGlobal, 4},
+      {&Mutator::failAllocation, 3}};
   static constexpr Change OfSteps[] = {
       {&Mutator::useObject, 10}, {&Mutator::changeCallee, 6},
       {&Mutator::dropStep, 4},   {&Mutator::repeatStep, 3},
       {&Mutator::addEntry, 2},   {&Mutator::borrowSteps, 3},
-      {&Mutator::moveStep, 1}};
+      {&Mutator::moveStep, 1},   {&Mutator::mirrorSteps, 3}};
   Seen = &Compared;
   Other = &Another;
 

@@ -44,9 +44,11 @@ private:
   uint64_t changeScalar(uint64_t Bits, const Type &Of, unsigned Width,
                         Maker &Make);
   void changePacked(const Slot &S, Maker &Make);
+  void splice(std::string &Bytes, size_t At, StringRef Donor, size_t Stride);
   void changeParts(const Slot &S, Maker &Make);
   void changeValue(Test &T);
   void replaceNumber(Test &T);
+  void adjustNumber(Test &T);
   void replaceString(Test &T);
   void borrowValue(Test &T);
 
@@ -55,7 +57,10 @@ private:
   void failAllocation(Test &T);
   void useObject(Test &T);
   void addEntry(Test &T);
+  void recast(Test &T, size_t Position, CallableIndex Callee);
+  CallableIndex pickSibling(const Callable &Old);
   void changeCallee(Test &T);
+  void mirrorSteps(Test &T);
   void dropStep(Test &T);
   void repeatStep(Test &T);
   void moveStep(Test &T);

@@ -15,7 +15,7 @@ Searcher::Searcher(Machine &Native, const Catalog &Menu, Corpus &Kept,
                    const llvm::BitVector &Wanted, uint64_t Seed)
     : Native(Native), Menu(Menu), Api(Menu.Api), Kept(Kept), Wanted(Wanted),
       Dice(Seed), Examine(Native, Menu), Change(Menu, Dice),
-      NumAlarms(Native.sites().size()) {}
+      Checksums(Api, Dice), NumAlarms(Native.sites().size()) {}
 
 bool Searcher::isWorthConfirming(const Run &Seen) {
   // An input can have the value of fresh memory by chance.
@@ -29,6 +29,10 @@ bool Searcher::isWorthConfirming(const Run &Seen) {
 
 void Searcher::consider(Test &T, const Run &Seen) {
   if (Seen.Status == RunStatus::Rejected && Seen.Markers.empty())
+    return;
+  // A closer look would take as long again, twice.
+  if (Seen.Status == RunStatus::OverLimit &&
+      Kept.appraise(Seen, false, 0) < Gain::New)
     return;
   const uint64_t Work = Seen.Work;
   const uint32_t Cost = costOf(Api, T) + Work / 8192 +
@@ -103,20 +107,50 @@ bool Searcher::lengthen(Test &T, BlockId Overrun, uint64_t Needed,
   return false;
 }
 
-void Searcher::attempt(Test T) {
-  for (unsigned Tries = 0; Tries < 12; ++Tries) {
-    const Run &Seen = Examine.run(T, {.Salt = uint32_t(Dice.bits())});
-    const BlockId Overrun = Seen.Overrun;
-    const uint64_t Needed = Seen.Needed;
-    const GlobalIndex Queue = Seen.EmptyQueue;
+/// A small share of the work goes into seeing whether slow runs end after all.
+const Run &Searcher::run(const Test &T, uint64_t WorkLimit) {
+  const uint64_t Before = work();
+  const bool IsPatient = PatientWork <= Before / 12;
+  const Run &Seen = Examine.run(
+      T, {.Salt = uint32_t(Dice.bits()),
+          .WorkLimit = IsPatient ? RunOptions::MostWork : WorkLimit});
+  PatientWork += work() - std::min(work(), Before + WorkLimit);
+  return Seen;
+}
+
+/// Considers \p T, whose run is \p First, and longer versions of it.
+void Searcher::follow(Test T, const Run &First, uint64_t WorkLimit) {
+  const Run *Seen = &First;
+  for (unsigned Tries = 0; Tries < 12; ++Tries, Seen = &run(T, WorkLimit)) {
+    const BlockId Overrun = Seen->Overrun;
+    const uint64_t Needed = Seen->Needed;
+    const GlobalIndex Queue = Seen->EmptyQueue;
     const size_t Before = Kept.size();
-    consider(T, Seen);
+    consider(T, *Seen);
     // A program that reads inputs for ever must not have all its tests grow.
     const bool IsPromising =
         Overrun ||
         (Queue != NoIndex && (Kept.size() > Before || Dice.percent(35)));
     if (!IsPromising || !lengthen(T, Overrun, Needed, Queue))
       return;
+  }
+}
+
+void Searcher::attempt(Test T, uint64_t WorkLimit) {
+  const Run &Seen = run(T, WorkLimit);
+  follow(std::move(T), Seen, WorkLimit);
+}
+
+void Searcher::vary(Test T, uint64_t WorkLimit) {
+  // One checksum may lie within another.
+  for (unsigned Round = 0; Round < 4; ++Round) {
+    const Run &Seen = run(T, WorkLimit);
+    std::optional<Test> Mended =
+        Checksums.mend(T, Seen, /*IsFirst=*/Round == 0);
+    follow(std::move(T), Seen, WorkLimit);
+    if (!Mended)
+      return;
+    T = std::move(*Mended);
   }
 }
 
@@ -186,9 +220,11 @@ EntryIndex Searcher::pick() {
   return Best;
 }
 
-Operands Searcher::operandsOf(const Test &T) {
-  const Run &Seen =
-      Examine.run(T, {.KeepsOperands = true, .Salt = uint32_t(Dice.bits())});
+Operands Searcher::operandsOf(const Test &T, uint64_t WorkLimit) {
+  const Run &Seen = Examine.run(T, {.KeepsOperands = true,
+                                    .Salt = uint32_t(Dice.bits()),
+                                    .WorkLimit = WorkLimit});
+  Checksums.watch(Seen);
   Operands Result{Seen.Numbers, 0, Seen.Strings, Seen.NumAllocations};
   Result.NumOpen = llvm::partition(Result.Numbers,
                                    [&](const ComparedPair &C) {
@@ -208,13 +244,16 @@ void Searcher::step() {
     for (unsigned Left = StepRuns; Left-- > 0 && work() < Until;) {
       Examine.Work += 2000;
       if (Test T = Change.invent(Dice.pick(Entries)); repair(Api, T))
-        attempt(std::move(T));
+        attempt(std::move(T), RunOptions::limitAfter(0));
     }
     return;
   }
   ++Kept[Index].NumPicks;
   const Test Parent = Kept[Index].Calls;
-  const Operands Seen = operandsOf(Parent);
+  const bool Ends = Kept[Index].Status != RunStatus::OverLimit;
+  const uint64_t WorkLimit =
+      RunOptions::limitAfter(Ends ? Kept[Index].Work : 0);
+  const Operands Seen = operandsOf(Parent, WorkLimit);
   Test Other;
   for (unsigned Count = 0; Count < StepRuns && (Count < 4 || work() < Until);
        ++Count) {
@@ -224,7 +263,7 @@ void Searcher::step() {
     }
     Examine.Work += 500;
     if (Test T = Parent; Change.mutate(T, Seen, Other))
-      attempt(std::move(T));
+      vary(std::move(T), WorkLimit);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "Corpus.h"
 #include "Examine.h"
+#include "Mender.h"
 #include "Mutator.h"
 
 namespace gbt {
@@ -19,7 +20,7 @@ public:
 
   /// Runs \p T, which must be well formed. Where an input turns out too short,
   /// it tries a longer one too.
-  void attempt(Test T);
+  void attempt(Test T, uint64_t WorkLimit = RunOptions::MostWork);
 
   /// Tries every pair of boundary values of the inputs of \p Entry.
   void tryBoundaries(CallableIndex Entry, uint64_t WorkLimit);
@@ -33,13 +34,16 @@ public:
   ArrayRef<EntryIndex> picks() const { return Picks; }
 
 private:
+  const Run &run(const Test &T, uint64_t WorkLimit);
+  void follow(Test T, const Run &First, uint64_t WorkLimit);
+  void vary(Test T, uint64_t WorkLimit);
   void consider(Test &T, const Run &Seen);
   bool isWorthConfirming(const Run &Seen);
   bool lengthen(Test &T, BlockId Overrun, uint64_t Needed, GlobalIndex Queue);
   void survey();
   EntryIndex pick();
   EntryIndex pickAny();
-  Operands operandsOf(const Test &T);
+  Operands operandsOf(const Test &T, uint64_t WorkLimit);
 
   Machine &Native;
   const Catalog &Menu;
@@ -49,9 +53,12 @@ private:
   Random Dice;
   Examiner Examine;
   Mutator Change;
+  Mender Checksums;
 
   /// What went into looks that were not sure to be needed.
   uint64_t OptionalWork = 0;
+  /// What went into runs that were given more than their limit.
+  uint64_t PatientWork = 0;
   /// By site, how often a suspect read has been looked into.
   std::vector<uint8_t> NumAlarms;
   std::vector<EntryIndex> Picks;

@@ -38,6 +38,7 @@ private:
   Test Current;
   std::vector<Slot> Slots;
   uint32_t Cost = 0;
+  uint64_t WorkLimit = 0;
   /// Those of Needed that it reaches without them.
   std::vector<uint32_t> NeededEarly;
 };
@@ -51,6 +52,7 @@ Simplifier::Simplifier(Examiner &Examine, const Interface &Api, Examined Start,
       Best(std::move(Start)), Current(withoutClosingSteps(Best.Calls)),
       Slots(slotsOf(Api, Current)), Cost(costOf(Api, Current)) {
   const Run &Seen = Examine.run(Current);
+  WorkLimit = RunOptions::limitAfter(Seen.Work);
   llvm::copy_if(Needed, std::back_inserter(NeededEarly),
                 [&](uint32_t Marker) { return Seen.Counts[Marker] > 0; });
 }
@@ -63,7 +65,9 @@ bool Simplifier::tryTest(Test T) {
   const uint32_t NewCost = costOf(Api, T);
   if (NewCost > Cost || T == Current)
     return false;
-  const Run &Seen = Examine.run(T);
+  const Run &Seen = Examine.run(T, {.WorkLimit = WorkLimit});
+  if (Seen.Status == RunStatus::OverLimit)
+    return false;
   if (!Best.IsFinding &&
       (Seen.Status != RunStatus::Passed ||
        llvm::any_of(NeededEarly, [&](uint32_t M) { return !Seen.Counts[M]; })))
