@@ -129,7 +129,7 @@ struct Reader {
   }
 };
 
-/// The scopes of the files that a unit's main file includes.
+/// The scopes of a unit's first file, and of those that no other includes.
 struct Scopes {
   explicit Scopes(const Unit &U);
 
@@ -173,9 +173,16 @@ std::vector<uint32_t> scopeOf(const Unit &U, uint32_t Root) {
 }
 
 Scopes::Scopes(const Unit &U) : U(U) {
-  for (const Include &I : U.Sources.front().Includes) {
+  std::set<StringRef> Included;
+  for (const Source &S : U.Sources)
+    for (const Include &I : S.Includes)
+      Included.insert(U.Sources[I.Target].Path);
+  for (auto [Root, File] : llvm::enumerate(U.Sources)) {
+    if (!File.ExpandedHash || File.IsForced ||
+        (!Included.insert(File.Path).second && Root > 0))
+      continue;
     std::set<StringRef> &Own = Paths.emplace_back();
-    for (uint32_t Index : Sources.emplace_back(scopeOf(U, I.Target)))
+    for (uint32_t Index : Sources.emplace_back(scopeOf(U, Root)))
       Own.insert(U.Sources[Index].Path);
     for (const Source &S : U.Sources)
       if (S.ExportsConstants && Own.contains(S.Path))

@@ -28,9 +28,9 @@ struct ProvedObligation {
   std::vector<uint32_t> ReliesOn;
 };
 
-/// Returns one element of the list "proofs" of a suite.json. The main file of
-/// \p U only includes the user's files, and no proof depends on it. \p Paths is
-/// parallel to U.Sources, and absolute.
+/// Returns one element of the list "proofs" of a suite.json. The sources of \p U
+/// that no other includes must each compile alone. \p Paths is parallel to
+/// U.Sources, and absolute.
 llvm::json::Value describeProofs(const Unit &U, ArrayRef<std::string> Paths,
                                  ArrayRef<ProvedObligation> Proofs);
 

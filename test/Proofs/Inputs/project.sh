@@ -8,15 +8,29 @@ measure() {
   "$@" a.c b.c main.c -o program && ./program
 }
 
-# infeasible COUNT [PATTERN]: requires that many infeasible branches, and a
-# warning that matches the pattern, or else none.
+# prove [COMPILER-FLAG...]: has gbt write suite.json, and no tests.
+prove() {
+  gbt generate -j 1 --time 300 a.c b.c -o proved --function judge,rate,halve \
+    --assume 'halve: n >= 0' -- "$@"
+  mv proved/suite.json . && rm -r proved
+}
+
+# infeasible COUNT [PATTERN]: requires that many infeasible branches outside
+# `assert`, and a caveat that matches the pattern, or else none about proofs.
 infeasible() {
-  gbt report --proofs suite.json --format json -o report.json \
-    --format lcov -o report.info 2>warnings.txt
-  cat warnings.txt >&2
-  python3 -c '
-import json, sys
-found = json.load(open("report.json"))["infeasible"].get("branch", 0)
-sys.exit(0 if found == int(sys.argv[1]) else f"{found} are infeasible")' "$1" &&
-    if [ $# -gt 1 ]; then grep -E "$2" warnings.txt; else ! grep . warnings.txt; fi
+  gbt report --proofs suite.json --exclude-macro assert --format json |
+    python3 -c '
+import json, re, sys
+report = json.load(sys.stdin)
+found = report["infeasible"].get("branch", 0)
+assert found == int(sys.argv[1]), f"{found} are infeasible"
+said = [
+    "{}:{}: {}".format(c["path"], c.get("line"), c["message"])
+    for c in report["caveats"]
+    if c["kind"] in ("discarded", "assumption", "contradiction")
+]
+if len(sys.argv) == 2:
+    assert not said, said
+else:
+    assert any(re.search(sys.argv[2], each) for each in said), said' "$@"
 }

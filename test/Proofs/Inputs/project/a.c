@@ -6,20 +6,20 @@
 
 int judge(level l) {
   assert(l < INT_MAX && l < DBL_MAX && UINT_MAX > LONG_MIN % 2u);
-  if (l > LIMIT) // INFEASIBLE: true effective-true independent
-    return -1;   // INFEASIBLE: started
+  if (l > LIMIT)
+    return -1;
   free(malloc(l));
   return 0;
 }
 
 int rate(int value) {
-  if (clamp(value) > 9) // INFEASIBLE: true; relies on clamp
+  if (clamp(value) > 9)
     return -1;
   return 0;
 }
 
 int halve(int n) {
-  if (n < 0) // INFEASIBLE: true; assuming n >= 0
+  if (n < 0) // INFEASIBLE: true
     return 0;
   return n / 2;
 }
