@@ -7,7 +7,9 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir "${PROJECT_BINARY_DIR}/lib/cmake/gbt")
 configure_file(cmake/gbtConfig.cmake.in "${package_dir}/gbtConfig.cmake" @ONLY)
-configure_file(cmake/UseGbt.cmake "${package_dir}/UseGbt.cmake" COPYONLY)
+foreach(file GenerateTests.cmake UseGbt.cmake)
+  configure_file(cmake/${file} "${package_dir}/${file}" COPYONLY)
+endforeach()
 write_basic_package_version_file("${package_dir}/gbtConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
@@ -29,14 +31,16 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The gbt developers")
 set(CPACK_PACKAGE_DESCRIPTION
   "Measures coverage from statements to MC/DC, as a Clang plugin or in front of
-gcc, and writes reports and applies gates.")
+gcc, writes reports, applies gates, and generates tests.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The launcher parses with Clang's built-in headers, even in front of gcc.
+# `gbt generate` confirms its tests with Clang and its sanitizers.
 # dpkg-shlibdeps misses libLLVM, which it finds through a link.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libclang-common-${LLVM_VERSION_MAJOR}-dev, libllvm${LLVM_VERSION_MAJOR}")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${LLVM_VERSION_MAJOR}, git")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
+  clang-${LLVM_VERSION_MAJOR} libclang-common-${LLVM_VERSION_MAJOR}-dev
+  libclang-rt-${LLVM_VERSION_MAJOR}-dev libllvm${LLVM_VERSION_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-kconfiglib")
 include(CPack)

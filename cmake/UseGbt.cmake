@@ -217,3 +217,5 @@ function(gbt_add_coverage)
          CALL _gbt_export_compile_commands ${name})")
   endif()
 endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/GenerateTests.cmake")
