@@ -87,9 +87,9 @@ private:
 
 class LoweringAction : public ASTFrontendAction {
 public:
-  LoweringAction(const ParseOptions &Options,
+  LoweringAction(const CompileCommand &Compile, const ParseOptions &Options,
                  std::optional<LoweredUnit> &Result)
-      : Options(Options), Result(Result) {}
+      : Compile(Compile), Options(Options), Result(Result) {}
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
@@ -100,6 +100,8 @@ protected:
       OnToken = [Observer] { Observer->token(); };
     }
     auto Done = [this](LoweredUnit Lowered) {
+      for (const std::string &Flag : findIgnoredFlags(Compile))
+        Lowered.Model.Traits.push_back({Flag, IgnoredByClang.str()});
       if (Options.Observer)
         Options.Observer->end(Lowered);
       Result = std::move(Lowered);
@@ -108,6 +110,7 @@ protected:
   }
 
 private:
+  const CompileCommand &Compile;
   const ParseOptions &Options;
   std::optional<LoweredUnit> &Result;
 };
@@ -188,9 +191,7 @@ static void confineToText(CompilerInstance &CI, const CompileCommand &Compile) {
   }
 }
 
-/// Notes the flags that change what code means to the real compiler, and of
-/// which Unit::Traits knows nothing.
-static void addIgnoredFlags(const CompileCommand &Compile, Unit &Model) {
+std::vector<std::string> gbt::findIgnoredFlags(const CompileCommand &Compile) {
   static constexpr StringRef Starts[] = {"-funsigned-bitfields",
                                          "-fno-signed-bitfields",
                                          "-fsingle-precision-constant",
@@ -201,12 +202,14 @@ static void addIgnoredFlags(const CompileCommand &Compile, Unit &Model) {
                                          "-fcx-limited-range",
                                          "-fcx-fortran-rules",
                                          "-fnon-call-exceptions"};
+  std::vector<std::string> Flags;
   for (const Argument &A : Compile.Arguments)
     if (!A.name().ends_with_insensitive("=UTF-8") &&
         llvm::any_of(Starts, [&](StringRef Start) {
           return A.name().starts_with(Start);
         }))
-      Model.Traits.push_back({A.name().str(), IgnoredByClang.str()});
+      Flags.push_back(A.name().str());
+  return Flags;
 }
 
 Error gbt::runAction(std::unique_ptr<FrontendAction> Action,
@@ -271,12 +274,11 @@ Error gbt::runAction(std::unique_ptr<FrontendAction> Action,
 Expected<LoweredUnit> gbt::parseFile(const CompileCommand &Compile,
                                      const ParseOptions &Options) {
   std::optional<LoweredUnit> Result;
-  Error Failure =
-      runAction(std::make_unique<LoweringAction>(Options, Result), Compile,
-                {.Real = Options.Real, .Diagnostics = Options.Diagnostics});
+  Error Failure = runAction(
+      std::make_unique<LoweringAction>(Compile, Options, Result), Compile,
+      {.Real = Options.Real, .Diagnostics = Options.Diagnostics});
   if (Result) {
     llvm::consumeError(std::move(Failure));
-    addIgnoredFlags(Compile, Result->Model);
     return std::move(*Result);
   }
   if (Failure)

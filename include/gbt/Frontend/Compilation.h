@@ -51,6 +51,10 @@ Expected<LoweredUnit> lowerFile(const CompileCommand &Compile,
                                 FileFilter IsMeasured,
                                 raw_ostream *Diagnostics);
 
+/// The flags that change what code means to the real compiler, and that Clang
+/// cannot follow.
+std::vector<std::string> findIgnoredFlags(const CompileCommand &Compile);
+
 struct ActionOptions {
   /// As in ParseOptions.
   const RealCompiler *Real = nullptr;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Host.h"
+#include "gbt/Frontend/Compilation.h"
 #include "gbt/Support/Paths.h"
 #include "gbt/Symbolic/Prepare.h"
 #include "llvm/ADT/StringExtras.h"
@@ -114,6 +115,8 @@ Expected<HostCommand> commandForHost(CompileCommand Compile,
       Host.Unfaithful = "nothing is proved of code that is built with OpenMP";
     return isAmong(A, InstrumentingFlags);
   });
+  for (const std::string &Flag : findIgnoredFlags(Host.Compile))
+    Host.Unfaithful = "nothing is proved, since Clang cannot follow " + Flag;
   chooseCompiler(Host, Warn);
 
   for (Argument A : Host.Compile.Arguments) {
