@@ -6,14 +6,14 @@
 
 int judge(level l) {
   assert(l < INT_MAX && l < DBL_MAX && UINT_MAX > LONG_MIN % 2u);
-  if (l > LIMIT)
+  if (l > LIMIT) // INFEASIBLE: true
     return -1;
   free(malloc(l));
   return 0;
 }
 
 int rate(int value) {
-  if (clamp(value) > 9)
+  if (clamp(value) > 9) // INFEASIBLE: true
     return -1;
   return 0;
 }
