@@ -47,6 +47,8 @@ SUBSTITUTIONS: dict[str, list[str | Path]] = {
     "gcc": ["gcc"],
     "gxx": ["g++"],
     "python": [sys.executable],
+    "prove": [sys.executable, checkout / "test/Symbolic/Inputs/prove.py"],
+    "gbt-interpret": [build / "bin/gbt-interpret"],
     "measure": [sys.executable, "-m", "harness.measure"],
     "generate": [build / "bin/gbt", "generate", "-j", "1", "--time", seconds],
     "all-covered": [checkout / "test/Inputs/all-covered"],

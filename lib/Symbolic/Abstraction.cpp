@@ -114,7 +114,7 @@ Term callOpaque(Run &R, const Call &C, const Function *F, bool Skips) {
   else if (!F)
     doubt(R, "a call through a pointer", Term::truth(true));
   else if (isOpaque(R, *F))
-    doubt(R, "a call of '" + realName(R, *F) + "'", Term::truth(true));
+    doubt(R, describeCall(realName(R, *F)), Term::truth(true));
   if (Skips && !Around.StandIns.contains(F))
     R.Abstract.Skipped.insert(F);
   // What a stand-in's body implies is not true of the real function.

@@ -3,6 +3,7 @@
 // Finds what a call runs, starts it, and hands back what comes of it.
 
 #include "Run.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
@@ -11,6 +12,10 @@
 namespace gbt::sym {
 
 using namespace llvm;
+
+std::string describeCall(StringRef Symbol) {
+  return "a call of '" + demangle(Symbol) + "'";
+}
 
 static Term returnFirst(Run &, const Call &C) { return C[0]; }
 
@@ -187,7 +192,7 @@ void dispatch(Run &R, const Function &Named) {
       (C.Site || F.isDeclaration() || F.hasFnAttribute(Attribute::Naked)))
     return answer(R, callOpaque(R, C, &F, /*Skips=*/!F.isDeclaration()));
   if (F.isDeclaration())
-    return cut(R, "a call of '" + F.getName() + "'");
+    return cut(R, describeCall(F.getName()));
 
   const uint32_t Recursions =
       R.How.Is == Mode::Follow ? 0 : countRecursions(R, F);

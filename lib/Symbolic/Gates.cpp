@@ -7,7 +7,7 @@
 
 namespace gbt::sym {
 
-constexpr Work StartCost = 100 * Microsecond, GateCost = 1500;
+constexpr Work StartCost = 100 * Microsecond, GateCost = 1000;
 
 /// CaDiCaL tells nothing of its work but that it asks whether to stop every ten
 /// decisions, and offers each clause that it learns. Both take longer in a
@@ -129,8 +129,8 @@ Answer Gates::solve(ArrayRef<Bit> Assumed) {
   constexpr int Satisfiable = 10, Unsatisfiable = 20;
   const auto Root = Work(std::sqrt(size()));
   Sat->DecisionsCost = 2000 + 30 * Root;
-  Sat->ConflictCost = 5000 + 500 * Root;
-  Effort.charge(10 * Microsecond + 100 * size());
+  Sat->ConflictCost = 4000 + 330 * Root;
+  Effort.charge(10 * Microsecond + 40 * size());
   for (Bit Each : Assumed)
     Sat->Solver.assume(Each);
   const int Result = Sat->Solver.solve();

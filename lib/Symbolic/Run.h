@@ -245,6 +245,8 @@ void fill(Run &R, Term To, Term Byte, Term Size);
 
 // Calls.cpp
 
+/// As the reason of a cut.
+std::string describeCall(StringRef Symbol);
 void beginCall(Run &R, const Operation &O);
 /// Calls \p F in the current state, with the top's Arguments.
 void dispatch(Run &R, const llvm::Function &F);

@@ -3,19 +3,15 @@
 // Drives the symbolic engine alone, for its tests. It is not installed.
 //
 //   gbt-interpret FILE [-- FLAG...]      runs main, and prints what it prints
-//   gbt-interpret --prove FILE           lists the markers that are refuted
 //   gbt-interpret --search=HOW FILE      lists inputs for markers and faults
 //
-// The last two take each function whose name starts with `check`. A marker is a
-// call of __gbt_mark. In a search, numbers are inputs, and each pointer points
+// A search takes each function whose name starts with `check`. A marker is a
+// call of __gbt_mark. Numbers are inputs, and each pointer points
 // to a string of seven letters that are.
 
-#include "gbt/Symbolic/Proof.h"
 #include "gbt/Symbolic/Search.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
@@ -81,29 +77,6 @@ static int runMain(const Module &Code, Settings How, Meter &Effort) {
   const Term Status = Runner.call(*Code.getFunction("main"),
                                   {Term(32, 1), Runner.allocate(16)});
   return !reportEnd(Runner.trace()) ? 3 : int(Status.value());
-}
-
-/// Of the constant markers in \p F.
-static BitVector markersOf(const Function &F) {
-  BitVector Markers(NumMarkers);
-  for (const Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I);
-        Call && Call->getCalledOperand()->getName() == MarkHook)
-      if (auto *Number = dyn_cast<ConstantInt>(Call->getArgOperand(0)))
-        Markers.set(Number->getZExtValue() % NumMarkers);
-  return Markers;
-}
-
-static void listRefuted(const Function &F, bool IsProgram, Meter &Effort) {
-  Surroundings Around;
-  Around.IsProgram = IsProgram;
-  const Proof Shown = prove(F, Around, markersOf(F), Effort);
-  if (!is_contained(Shown.Unexplored, &F))
-    for (unsigned Marker : Shown.Impossible.set_bits())
-      outs() << "refuted " << Marker << '\n';
-  for (const Function *Other : Shown.Unexplored)
-    if (!Other->getName().starts_with("check"))
-      outs() << F.getName() << " leaves " << Other->getName() << '\n';
 }
 
 namespace {
@@ -188,15 +161,12 @@ int main(int argc, char **argv) {
   const InitLLVM Initialized(argc, argv);
   cl::opt<std::string> Path(cl::Positional, cl::Required, cl::desc("FILE"));
   cl::list<std::string> Flags(cl::Positional, cl::desc("[-- FLAG...]"));
-  cl::opt<bool> Proves("prove", cl::desc("List the refuted markers"));
-  cl::opt<bool> IsProgram("program", cl::desc("Prove from initial values"));
   cl::opt<Mode> Search(
       "search", cl::desc("List inputs for markers and faults"),
       cl::values(clEnumValN(Mode::Follow, "nearby", "around one path"),
                  clEnumValN(Mode::Merge, "everywhere", "on all paths")));
   cl::opt<unsigned> Budget("effort", cl::init(10'000),
                            cl::desc("About so many milliseconds a function"));
-  cl::opt<bool> ShowsEffort("show-effort", cl::desc("Print the effort spent"));
   cl::ParseCommandLineOptions(argc, argv);
 
   const ExitOnError Check("gbt-interpret: error: ", 2);
@@ -212,7 +182,7 @@ int main(int argc, char **argv) {
       Check(createStringError("the prepared code is not valid"));
   }
 
-  const bool Runs = !Proves && !Search.getNumOccurrences();
+  const bool Runs = !Search.getNumOccurrences();
   const Settings How{.Is = Runs ? Mode::Follow : Search.getValue(),
                      .Runtime = Runtime.get()};
   int Status = 0;
@@ -223,12 +193,8 @@ int main(int argc, char **argv) {
     Meter Effort(Budget * Millisecond);
     if (Runs)
       Status = runMain(*Code, How, Effort);
-    else if (Proves)
-      listRefuted(F, IsProgram, Effort);
     else
       listReached(F, How, Effort);
-    if (ShowsEffort)
-      errs() << F.getName() << ": " << Effort.spent() / Millisecond << '\n';
   }
   return Status;
 }
