@@ -262,18 +262,18 @@ bool Campaign::startSolving(Effort Budget) {
   }
   if (Questions.empty())
     return false;
-  startSearchJob(Solve, Budget,
-                 [&](Searcher &Runner, auto Flush, const Worker &Self) {
-                   NativeProspector For(Bench, Kept, Wanted, Runner, Flush);
-                   std::vector<Test> Tests;
-                   for (const Question &Q : Questions)
-                     Tests.push_back(Kept[Q.Seed].Calls);
-                   Effort Spent = 0;
-                   for (auto [Q, Seed] : llvm::zip_equal(Questions, Tests))
-                     if (!Self.isCalledOff())
-                       Spent += solve(Bench.S, Seed, Q.How, Q.Most, For);
-                   return Spent;
-                 });
+  startSearchJob(
+      Solve, Budget, [&](Searcher &Runner, auto Flush, const Worker &Self) {
+        NativeProspector For(Bench, Kept, Wanted, Runner, Flush);
+        std::vector<Test> Tests;
+        for (const Question &Q : Questions)
+          Tests.push_back(Kept[Q.Seed].Calls);
+        Effort Spent = 0;
+        for (auto [Q, Seed] : llvm::zip_equal(Questions, Tests))
+          if (!Self.isCalledOff())
+            Spent += solve(Bench.S, Bench.Menu, Seed, Q.How, Q.Most, For);
+        return Spent;
+      });
   return true;
 }
 

@@ -6,6 +6,7 @@
 #include "gbt/Support/Sorting.h"
 #include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 
 namespace gbt {
@@ -23,6 +24,25 @@ static bool isInstance(const Workbench &Bench, const llvm::Function &F) {
   const uint32_t InModel = Bench.Map.modelFunction(F.getName());
   return InModel != NoIndex &&
          !Bench.S.Model.Functions[InModel].Instances.empty();
+}
+
+/// A constructor has code for a whole object (C1) and for a base (C2). They
+/// differ if the class has a virtual base, and Clang emits only those in use.
+static bool lacksVariant(const llvm::Function *F) {
+  const std::string Symbol = F->getName().str();
+  llvm::ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Symbol.c_str()) || !Parts.isCtorOrDtor() ||
+      StringRef(llvm::demangle(Symbol)).contains("::~"))
+    return false;
+  for (size_t At = 1; At < Symbol.size(); ++At) {
+    if (Symbol[At - 1] != 'C' || !StringRef("12").contains(Symbol[At]))
+      continue;
+    std::string Other = Symbol;
+    Other[At] = Symbol[At] == '1' ? '2' : '1';
+    if (const llvm::Function *Found = F->getParent()->getFunction(Other))
+      return Found->isDeclaration();
+  }
+  return true;
 }
 
 bool Prover::isRoot(CallableIndex Index) const {
@@ -60,6 +80,8 @@ std::string Prover::whyNoProof(uint32_t Function) const {
     return Bench.S.Unfaithful;
   if (!Bench.S.Model.Functions[Function].Instances.empty())
     return "a template may have other instances";
+  if (llvm::any_of(Bench.Map.codeOf(Function), lacksVariant))
+    return "the constructor may do otherwise in another class hierarchy";
   return "";
 }
 
@@ -118,7 +140,7 @@ Prover::Prover(const Workbench &Bench)
 }
 
 ArrayRef<uint32_t> Prover::entryTasksOf(uint32_t Marker) const {
-  if (isRouteMarker(Marker) && whyNoProof(Bench.Map.ownerOf(Marker)).empty())
+  if (isRouteMarker(Marker) && Bench.S.Unfaithful.empty())
     return AllEntries;
   return Functions[Bench.Map.ownerOf(Marker)].FromEntries;
 }

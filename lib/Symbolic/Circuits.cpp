@@ -130,6 +130,8 @@ std::pair<Word, Word> Circuit::divide(const Word &A, Word B) {
     Rest.pop_back();
     Rest = select(Quotient[I], Less, Rest);
   }
+  // The solver would take long to find that out.
+  require(either(ByZero, isBelow(Rest, B)));
   Rest.resize(A.size(), Zero);
   return {Quotient, select(ByZero, A, Rest)};
 }

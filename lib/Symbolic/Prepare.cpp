@@ -209,12 +209,27 @@ static void replaceHandlers(Module &M) {
   }
 }
 
+static SmallVector<AllocaInst *> promotableLocals(Function &F) {
+  SmallVector<AllocaInst *> Locals;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && isAllocaPromotable(Local) &&
+        Local->getAllocatedType()->isSingleValueType())
+      Locals.push_back(Local);
+  return Locals;
+}
+
 static void inlineProbes(Module &M) {
   SmallVector<Function *> Helpers;
   for (Function &F : M)
     if (!F.isDeclaration() && F.getName().contains("__gbt_") &&
         F.hasFnAttribute(Attribute::AlwaysInline))
       Helpers.push_back(&F);
+  // A caller may have to keep its locals in memory.
+  for (Function *Helper : Helpers) {
+    DominatorTree Dominators(*Helper);
+    PromoteMemToReg(promotableLocals(*Helper), Dominators);
+  }
   for (bool Changed = true; std::exchange(Changed, false);) {
     for (Function *Helper : Helpers) {
       for (User *U : to_vector(Helper->users())) {
@@ -229,16 +244,6 @@ static void inlineProbes(Module &M) {
   for (Function *Helper : Helpers)
     if (Helper->use_empty())
       Helper->eraseFromParent();
-}
-
-static SmallVector<AllocaInst *> promotableLocals(Function &F) {
-  SmallVector<AllocaInst *> Locals;
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Local = dyn_cast<AllocaInst>(&I);
-        Local && isAllocaPromotable(Local) &&
-        Local->getAllocatedType()->isSingleValueType())
-      Locals.push_back(Local);
-  return Locals;
 }
 
 /// Whether \p Local is set where it starts, as a parameter or a variable with

@@ -15,8 +15,8 @@ using namespace llvm;
 namespace {
 struct Attempt {
   Proof Result;
-  /// The markers that a more precise run, or a longer query, might refute.
-  BitVector Open;
+  /// A longer query might refute more, or a more precise run.
+  bool NeedsTime = false, NeedsPrecision = false;
 };
 } // namespace
 
@@ -111,17 +111,22 @@ static void decideMarkers(Run &R, const BitVector &Asked, Attempt &Outcome) {
     }
     const Answer IsReached = Ask(Reached & Assumed, Most);
     Impossible[Marker] = IsReached == Answer::No;
-    Outcome.Open[Marker] =
-        IsReached == Answer::Unknown ||
-        (IsReached == Answer::Yes && Ask(Exactly, Most / 4) != Answer::Yes);
+    Outcome.NeedsTime |= IsReached == Answer::Unknown;
+    if (IsReached != Answer::No && !Outcome.NeedsPrecision &&
+        !R.Log.IsExact.isTrue())
+      Outcome.NeedsPrecision =
+          IsReached == Answer::Unknown || Ask(Exactly, Most / 4) != Answer::Yes;
   }
 }
 
-static bool changesRounding(const Module &Code) {
-  return any_of(ArrayRef<StringRef>{"fesetround", "fesetenv", "feupdateenv",
-                                    "llvm.set.rounding",
-                                    "llvm.x86.sse.ldmxcsr"},
-                [&](StringRef Name) { return Code.getFunction(Name); });
+static bool changesRounding(const Module &Code, const Surroundings &Around) {
+  static constexpr StringRef Names[] = {
+      "fesetround", "fesetenv",          "feupdateenv",
+      "fesetmode",  "llvm.set.rounding", "llvm.x86.sse.ldmxcsr"};
+  return any_of(Names, [&](StringRef Name) {
+    return Code.getFunction(Name) ||
+           is_contained(make_second_range(Around.StandIns), Name);
+  });
 }
 
 /// Nothing if the run did not get to its end.
@@ -129,10 +134,11 @@ static std::optional<Attempt> attempt(const Function &Start,
                                       const Surroundings &Around,
                                       const Precision &Level, BitVector Asked,
                                       const Proof &Earlier, Meter &Effort) {
+  const bool IsLast = &Level == std::end(Precisions) - 1;
   TermPool Pool(Effort);
   Solver Solve(Pool);
   std::optional<Meter::Ration> Share(std::in_place, Effort,
-                                     Effort.left() * 2 / 3);
+                                     Effort.left() * (1 + IsLast) / 3);
   Run R(*Start.getParent(), Solve,
         {.Is = Mode::Abstract,
          .Unrolling = Level.Unrolling,
@@ -141,7 +147,8 @@ static std::optional<Attempt> attempt(const Function &Start,
          }});
   R.Abstract.Around = &Around;
   R.Abstract.Level = Level;
-  R.Abstract.DistrustsFloats = Around.HasLaxFloats || changesRounding(R.Code);
+  R.Abstract.DistrustsFloats =
+      Around.HasLaxFloats || changesRounding(R.Code, Around);
   R.Now.Bytes.ForeignFill = R.Objects.arbitraryFill();
   for (const Function *Constructor : constructorsOf(R.Code))
     if (Around.IsProgram)
@@ -154,6 +161,7 @@ static std::optional<Attempt> attempt(const Function &Start,
   for (const Argument &Parameter : Start.args())
     Arguments.push_back(R.arbitrary(R.Objects.widthOf(Parameter.getType())));
   callFromOutside(R, Start, Arguments);
+  const bool WasHurried = R.isHurried();
   Share.reset();
   if (R.IsPartial)
     return std::nullopt;
@@ -161,8 +169,7 @@ static std::optional<Attempt> attempt(const Function &Start,
   if (R.Code.getNamedGlobal("llvm.global_dtors"))
     R.Abstract.CallsAddressed = true;
 
-  Attempt Outcome{{.Impossible = BitVector(Asked.size())},
-                  BitVector(Asked.size())};
+  Attempt Outcome{{.Impossible = BitVector(Asked.size())}};
   Proof &Result = Outcome.Result;
   const bool IsCovered =
       !Around.IsProgram && R.Abstract.Followed.contains(&Start);
@@ -171,7 +178,7 @@ static std::optional<Attempt> attempt(const Function &Start,
   Result.Obstacle = R.Abstract.Obstacle;
   if (Result.Obstacle.empty() && !R.Log.Cuts.empty())
     Result.Obstacle = describe(R.Log.Cuts.front());
-  Result.WasShortOfEffort = any_of(R.Log.Cuts, [](const Cut &C) {
+  Outcome.NeedsPrecision = any_of(R.Log.Cuts, [](const Cut &C) {
     return C.IsForEffort && C.Reason == DeepCall;
   });
 
@@ -189,7 +196,12 @@ static std::optional<Attempt> attempt(const Function &Start,
   }
   Result.Followed.assign(R.Abstract.Followed.begin(),
                          R.Abstract.Followed.end());
+  if (!IsLast && !R.Log.IsExact.isTrue())
+    Share.emplace(Effort, Effort.left() / 3);
   decideMarkers(R, Asked, Outcome);
+  // The last run follows all that any does, unless it is in a hurry.
+  Result.WasShortOfEffort =
+      Outcome.NeedsTime || (Outcome.NeedsPrecision && (!IsLast || WasHurried));
   return Outcome;
 }
 
@@ -204,20 +216,13 @@ Proof prove(const Function &Start, const Surroundings &Around,
       Best.Unexplored.push_back(&F);
 
   for (const Precision &Level : Precisions) {
-    const bool IsLast = &Level == std::end(Precisions) - 1;
-    Meter::Ration Share(Effort, Effort.left() / (IsLast ? 1 : 2));
     std::optional<Attempt> Next =
         attempt(Start, Around, Level, Asked, Best, Effort);
-    if (!Next)
-      break;
-    Next->Result.WasShortOfEffort |= Next->Open.any();
     // A run in a hurry may have skipped more than the one before.
-    if (Next->Result.Unexplored.size() > Best.Unexplored.size())
+    if (!Next || Next->Result.Unexplored.size() > Best.Unexplored.size())
       break;
     Best = std::move(Next->Result);
-    if (IsLast && !Effort.isExhausted() && Effort.left() > Effort.spent())
-      Best.WasShortOfEffort = false;
-    if (!Best.WasShortOfEffort)
+    if (!Next->NeedsPrecision)
       break;
   }
   return Best;

@@ -169,10 +169,14 @@ void Searcher::searchNearby() {
         Meter::Ration Share(Effort, Ahead);
         Log = Runner.explore(Index);
       }
-      // Faults are looked for once a test has got there.
-      Log.Faults.clear();
+      // Other faults are looked for once a test has got there.
+      llvm::erase_if(Log.Faults, [](const FaultHit &Hit) {
+        return !llvm::is_contained(
+            {FaultKind::Assertion, FaultKind::Abort, FaultKind::NullAccess},
+            Hit.Kind);
+      });
       const bool IsDone = !wasShortOfEffort(Log);
-      if (Log.Markers.empty())
+      if (Log.Markers.empty() && Log.Faults.empty())
         return IsDone;
       // One query shows for all goals that the turn cannot be taken.
       if (Solve.solve(Turns[Index].When, Effort.left() / 8).Exists !=

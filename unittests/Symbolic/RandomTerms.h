@@ -55,7 +55,8 @@ public:
 private:
   template <typename Function>
   static Sample sample(Term Is, const Function &ValueAt) {
-    Sample Result{Is};
+    Sample Result;
+    Result.Is = Is;
     for (size_t I = 0; I < NumPoints; ++I)
       Result.Values[I] = ValueAt(I);
     return Result;

@@ -1,1 +1,1 @@
-target_sources(gbtGenerate PRIVATE Inputs.cpp Refute.cpp Solve.cpp)
+target_sources(gbtGenerate PRIVATE Defaults.cpp Inputs.cpp Refute.cpp Solve.cpp)

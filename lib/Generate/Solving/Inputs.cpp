@@ -116,13 +116,15 @@ void Inputs::limitLength(const Slot &Pointer) {
   HaveProperLengths &= IsSigned ? sle(Wide, Count) : ule(Wide, Count);
 }
 
-Inputs::Inputs(const Subject &S, const Test &Seed, size_t Growth,
+Inputs::Inputs(const Subject &S, const Catalog &Menu, Test From, size_t Growth,
                sym::TermPool &Pool)
-    : S(S), Seed(Seed), Pool(Pool), Shape(Seed),
-      FailingAllocation(
-          Pool.resize(Pool.variable(Seed.FailingAllocation < 256 ? 8 : 32,
-                                    Seed.FailingAllocation),
-                      32)) {
+    : S(S), Seed(std::move(From)), Unset(S, Menu, Seed), Pool(Pool),
+      Shape(Seed), FailingAllocation(32, 0) {
+  if (Menu.CanFailAllocations)
+    FailingAllocation =
+        Pool.resize(Pool.variable(Seed.FailingAllocation < 256 ? 8 : 32,
+                                  Seed.FailingAllocation),
+                    32);
   size_t Room = MostZeros;
   for (bool Changed = true; std::exchange(Changed, false);)
     // Parts come first, since they move when their whole grows.
@@ -172,6 +174,7 @@ Test Inputs::instantiate(sym::Assignment &Values) {
   for (auto [Call, Before] : llvm::zip_equal(Made.Steps, Seed.Steps))
     for (auto [V, Was] : llvm::zip_equal(Call.Arguments, Before.Arguments))
       abbreviate(V, Was);
+  Unset.drop(Made);
   return Made;
 }
 

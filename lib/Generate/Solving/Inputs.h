@@ -6,7 +6,7 @@
 #define GBT_LIB_GENERATE_SOLVING_INPUTS_H
 
 #include "../Slots.h"
-#include "gbt/Generate/Subject.h"
+#include "Defaults.h"
 #include "gbt/Symbolic/Machine.h"
 
 namespace gbt {
@@ -14,7 +14,7 @@ namespace gbt {
 class Inputs {
 public:
   /// Each string, and each block with a length, may gain \p Growth elements.
-  Inputs(const Subject &S, const Test &Seed, size_t Growth,
+  Inputs(const Subject &S, const Catalog &Menu, Test From, size_t Growth,
          sym::TermPool &Pool);
 
   /// Makes the calls, with \p Last as the last callee. Returns the numbers that
@@ -37,7 +37,8 @@ private:
   void limitLength(const Slot &Pointer);
 
   const Subject &S;
-  const Test &Seed;
+  Test Seed;
+  const Defaults Unset;
   sym::TermPool &Pool;
   /// The seed, with each Zero spelled out that holds a number.
   Test Shape;

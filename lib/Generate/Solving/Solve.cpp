@@ -66,10 +66,11 @@ static void seekDifference(const Subject &S, Inputs &Given,
     For.attempt(Given.instantiate(Found.Values));
 }
 
-Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
-             Prospector &For) {
+Effort solve(const Subject &S, const Catalog &Menu, Test Seed, Reach How,
+             Effort Budget, Prospector &For) {
   if (Seed.Steps.empty())
     return 0;
+  const CallableIndex Last = Seed.Steps.back().Callee;
   sym::Meter Work(Budget * Millisecond);
   sym::TermPool Pool(Work);
   sym::Solver Solve(Pool);
@@ -78,7 +79,8 @@ Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
       How == Reach::Everywhere &&
       llvm::any_of(llvm::seq(S.NumMarkers),
                    [&](uint32_t Marker) { return For.wantsMarker(Marker); });
-  Inputs Given(S, Seed, Grows ? size_t(std::sqrt(Budget)) : 0, Pool);
+  Inputs Given(S, Menu, std::move(Seed), Grows ? size_t(std::sqrt(Budget)) : 0,
+               Pool);
   llvm::DenseMap<const llvm::Function *, bool> AreUsers;
   const sym::Settings Chosen{
       .Is = How == Reach::Nearby ? sym::Mode::Follow : sym::Mode::Merge,
@@ -93,7 +95,6 @@ Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
               llvm::is_contained(S.Paths, placeOf(F.front().back()).File);
         return Known->second;
       }};
-  const CallableIndex Last = Seed.Steps.back().Callee;
   seekDifference(S, Given, Last, Solve, Chosen, For);
   TestQuest Quest(Given, Last, For);
   search(*S.Code, S.NumMarkers, Solve, Chosen, Quest);

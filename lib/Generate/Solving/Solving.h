@@ -13,6 +13,8 @@
 
 namespace gbt {
 
+struct Catalog;
+
 /// A unit of effort is about a millisecond.
 using Effort = uint64_t;
 
@@ -38,8 +40,8 @@ enum class Reach : uint8_t {
 /// Looks for other scalars, packed elements and failing allocations for \p
 /// Seed, whose calls and pointers stay. If its last step has a
 /// reference version, it looks for a difference too. Returns the effort spent.
-Effort solve(const Subject &S, const Test &Seed, Reach How, Effort Budget,
-             Prospector &For);
+Effort solve(const Subject &S, const Catalog &Menu, Test Seed, Reach How,
+             Effort Budget, Prospector &For);
 
 struct Refutation : sym::Proof {
   Effort Spent = 0;

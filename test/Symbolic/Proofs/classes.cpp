@@ -47,7 +47,7 @@ int instances(unsigned char c) {
     return 0;
   };
   Box<255> box{c};
-  if (above<255>(c) + box.member() + befriended(box) + generic(c) +
+  if (above<255>(c) || box.member() || befriended(box) || generic(c) ||
       Box<255>::Inner::nested(c))
     return 1; // => infeasible
   return 0;
@@ -102,7 +102,8 @@ int out_of_memory() {
   } catch (const std::bad_alloc &) {
     return 1; // => possible
   }
-  if (!new (std::nothrow) int)
+  int *perhaps = new (std::nothrow) int;
+  if (!perhaps)
     return 2; // => possible
   return 0;
 }

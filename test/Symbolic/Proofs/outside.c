@@ -77,7 +77,7 @@ int assembly(void) {
   int x = 0, y = 0;
   __asm__("" : "+r"(x));
   if (x)
-    return 1; // => possible: inline assembly at outside.c:79
+    return 1; // => possible: inline assembly at outside.c:78
   __asm__ volatile("" : : "r"(&y) : "memory");
   if (y)
     return 2; // => possible
@@ -147,7 +147,8 @@ int present(void) { return absent(); }
 extern int start_of_data;
 
 int marked_by_linker(void) {
-  if (&start_of_data == &plain)
+  int *first = &start_of_data;
+  if (first == &plain)
     return 1; // => possible
   return 0;
 }
