@@ -97,29 +97,32 @@ Clock::duration Generator::timeToConfirm(const Workbench &Bench,
   return Bench.S.OrderDependent.empty() ? Once : Once * 4 / 3;
 }
 
+static std::string standing(const Workbench &Bench, const Campaign &Work,
+                            Clock::duration Elapsed) {
+  size_t Total = 0, Covered = 0, Infeasible = 0;
+  for (const Goal &G : Bench.Aims.all()) {
+    if (G.IsExtra)
+      continue;
+    ++Total;
+    Covered += Bench.Aims.isMet(G, Work.corpus().reached());
+    Infeasible += Bench.Aims.isRefuted(G, Work.prover().possible());
+  }
+  return llvm::formatv("{0} of {1} goals covered, {2} infeasible, after {3} s",
+                       Covered, Total, Infeasible, Elapsed / 1s);
+}
+
 Error Generator::search(const Workbench &Bench, Campaign &Work,
                         Clock::time_point Deadline) {
   const Clock::time_point Start = Clock::now();
   const Clock::duration Share = Deadline - Start;
   Progress Shown(llvm::sys::path::filename(pathOf(Bench.S)));
+  Shown.alsoLog();
   Bench.Pool.setAlarm([] { return false; }, 0s);
   if (Error E = Work.start(earlierTests(Bench.S)))
     return E;
 
   auto IsDue = [&] {
-    Shown.show([&] {
-      const llvm::BitVector &Reached = Work.corpus().reached();
-      size_t Covered = 0, Infeasible = 0;
-      for (const Goal &G : Bench.Aims.all()) {
-        Covered += Bench.Aims.isMet(G, Reached);
-        Infeasible += Bench.Aims.isRefuted(G, Work.prover().possible());
-      }
-      return llvm::formatv(
-                 "{0} of {1} goals covered, {2} infeasible, after {3} s",
-                 Covered, Bench.Aims.all().size(), Infeasible,
-                 (Clock::now() - Start) / 1s)
-          .str();
-    });
+    Shown.show([&] { return standing(Bench, Work, Clock::now() - Start); });
     // A long run can afford to confirm twice.
     const Clock::duration Confirming = timeToConfirm(Bench, Work.numTests());
     const Clock::duration Reserve =
@@ -230,7 +233,8 @@ Error Generator::add(const Subject &S, const std::string &Stem,
   Goals Aims(
       S, functionsToCover(S, Map, Subjects, AreEntriesNamed), Options.Metrics,
       Options.Measured ? findMeasured(*Options.Measured, S.Model, S.Paths)
-                       : std::vector<MeasuredFunction>());
+                       : std::vector<MeasuredFunction>(),
+      Options.CallsEveryFunction);
   Aims.keepShard(Options.Shard, Options.NumShards);
   std::unique_ptr<Machine> Native;
   std::unique_ptr<Workers> Pool;
@@ -283,6 +287,11 @@ Error Generator::add(const Subject &S, const std::string &Stem,
       break;
     Best = std::move(Next);
   }
+  if (Pool->numLost())
+    Options.Warn(
+        llvm::formatv("{0} of the jobs for '{1}' crashed or ran out of "
+                      "memory, and the others went on; see --memory",
+                      Pool->numLost(), S.Compile.File));
   for (const WrittenTest &T : Best.Named)
     TestNames.insert(T.Name);
 

@@ -72,14 +72,22 @@ void Goals::addFunction(const Subject &S, uint32_t Index,
 }
 
 Goals::Goals(const Subject &S, const llvm::BitVector &Functions,
-             ArrayRef<Metric> Metrics, ArrayRef<MeasuredFunction> Measured)
+             ArrayRef<Metric> Metrics, ArrayRef<MeasuredFunction> Measured,
+             bool HasExtras)
     : Served(S.NumMarkers) {
   const UnitFiles Files = llvm::is_contained(Metrics, Metric::Line)
                               ? readUnitFiles(S.Model, S.Paths, lexFile)
                               : UnitFiles();
-  for (unsigned Index : Functions.set_bits())
-    addFunction(S, Index, Metrics,
-                Measured.empty() ? nullptr : &Measured[Index], Files);
+  for (unsigned Index : Functions.set_bits()) {
+    const MeasuredFunction *Own = Measured.empty() ? nullptr : &Measured[Index];
+    const size_t Before = List.size();
+    addFunction(S, Index, Metrics, Own, Files);
+    if (!HasExtras || List.size() > Before)
+      continue;
+    addFunction(S, Index, Metric::Function, Own, Files);
+    for (Goal &G : llvm::drop_begin(List, Before))
+      G.IsExtra = true;
+  }
   for (const Route &R : S.Routes)
     List.push_back(
         {R.Function, {.Item = R.Item}, &R, {R.First + R.NumStops - 1}});
@@ -132,6 +140,7 @@ Goals::witnesses(const Goal &G, const llvm::BitVector &Available,
 
 Goal Goals::partOf(const Goal &G, uint32_t Marker) const {
   Goal Part{G.Function, G.Wants, G.Follows};
+  Part.IsExtra = G.IsExtra;
   if (G.Decision == NoIndex)
     return Part;
   const bool Value =
@@ -149,7 +158,7 @@ llvm::BitVector Goals::wanted(const llvm::BitVector &Reached,
   llvm::BitVector Wanted(Reached.size());
   for (const Goal &G : List) {
     auto IsOpen = [&](ProbeIndex M) { return !Reached[M] && Possible[M]; };
-    if (G.IsElsewhere || llvm::none_of(G.Evidence, IsOpen) ||
+    if (G.IsElsewhere || G.IsExtra || llvm::none_of(G.Evidence, IsOpen) ||
         isMet(G, Reached) || isRefuted(G, Possible))
       continue;
     for (ProbeIndex Marker : llvm::make_filter_range(G.Evidence, IsOpen))

@@ -30,14 +30,18 @@ struct Goal {
   uint32_t Decision = NoIndex, Term = 0;
   /// Another shard is to work on it.
   bool IsElsewhere = false;
+  /// It gets a test if that comes easily, and no verdict.
+  bool IsExtra = false;
 };
 
 class Goals {
 public:
   /// For the obligations of \p Metrics in the \p Functions of \p S, other than
-  /// those that are \p Measured, which may be empty; and for its routes.
+  /// those that are \p Measured, which may be empty; and for its routes. With
+  /// \p HasExtras, it is an extra goal to call a function that has no other.
   Goals(const Subject &S, const llvm::BitVector &Functions,
-        ArrayRef<Metric> Metrics, ArrayRef<MeasuredFunction> Measured);
+        ArrayRef<Metric> Metrics, ArrayRef<MeasuredFunction> Measured,
+        bool HasExtras = false);
 
   void keepShard(unsigned Shard, unsigned NumShards);
 

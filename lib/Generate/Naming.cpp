@@ -227,7 +227,8 @@ std::vector<Goal> Namer::pointsOf(const Examined &T,
   // What it alone covers says the most: in its own function, and late in that.
   sortBy(Ranked, [&](const auto &Each) {
     const Goal &G = Each.second;
-    return std::tuple(Each.first, !G.Follows, IsCompound(G), G.Function != Own,
+    return std::tuple(Each.first, !G.Follows, G.IsExtra && G.Function != Own,
+                      IsCompound(G), G.Function != Own,
                       G.Wants.Evidence.contains(Counter::False),
                       -int64_t(G.Wants.Witness));
   });

@@ -87,6 +87,8 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
 
   std::vector<GoalVerdict> Verdicts;
   for (const Goal &G : Bench.Aims.all()) {
+    if (G.IsExtra)
+      continue;
     GoalVerdict &V = Verdicts.emplace_back(Words.describe(G));
     if (const auto Markers = Bench.Aims.witnesses(G, Reached);
         Markers && IsConfirmed(G)) {

@@ -111,6 +111,7 @@ void Workers::finishOldest() {
       break;
   // An empty message says that the job has come to its end.
   const bool IsComplete = !Messages.empty() && Messages.back().empty();
+  NumLost += !IsComplete && !isCalledOff();
   J.Finish(ArrayRef(Messages).drop_back(IsComplete), IsComplete);
 }
 

@@ -63,6 +63,9 @@ public:
   void setAlarm(std::function<bool()> IsDue, Clock::duration Grace);
   bool isCalledOff() const { return *CalledOff; }
 
+  /// How many jobs have died of themselves.
+  unsigned numLost() const { return NumLost; }
+
   /// Waits until a job can start, finishing older ones as needed.
   void makeRoom();
   void start(llvm::function_ref<void(const Worker &)> Work, Finisher Finish);
@@ -80,7 +83,7 @@ private:
   void reap(Job &J);
   void finishOldest();
 
-  unsigned Count = 1;
+  unsigned Count = 1, NumLost = 0;
   std::string Scratch, Home;
   /// Shared with the jobs.
   std::atomic<bool> *CalledOff = nullptr;

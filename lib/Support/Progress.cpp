@@ -22,19 +22,27 @@ Progress::Progress(const Twine &Activity, uint64_t Total, raw_ostream *Terminal,
     : Activity(Activity.str()), Total(Total), Terminal(Terminal),
       Interval(Interval), Due(Clock::now() + Interval) {}
 
-Progress::~Progress() { erase(); }
-
-void Progress::erase() {
-  if (std::exchange(IsShown, false))
+Progress::~Progress() {
+  if (IsShown)
     *Terminal << EraseLine;
+}
+
+void Progress::alsoLog() {
+  if (Terminal)
+    return;
+  IsLog = true;
+  Terminal = &llvm::errs();
+  Interval = std::chrono::seconds(15);
+  Due = Clock::now() + Interval / 3;
 }
 
 void Progress::show(llvm::function_ref<std::string()> Figure) {
   if (!Terminal || Clock::now() < Due)
     return;
   Due = Clock::now() + Interval;
-  IsShown = true;
-  *Terminal << (EraseLine + "gbt: " + Activity + ": " + Figure()).str();
+  IsShown = !IsLog;
+  const std::string Line = "gbt: " + Activity + ": " + Figure();
+  *Terminal << (IsLog ? Line + "\n" : EraseLine.str() + Line);
 }
 
 void Progress::advance(uint64_t Amount) {

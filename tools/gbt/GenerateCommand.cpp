@@ -155,8 +155,9 @@ static Error readBudget(const GenerateFlags &Flags, GenerateOptions &Options) {
 static Error readGoals(const GenerateFlags &Flags, GenerateOptions &Options) {
   if (Error E = parseMetrics(Flags.Cover).moveInto(Options.Metrics))
     return E;
+  Options.CallsEveryFunction = Flags.Cover.empty() && Flags.Routes.empty();
   if (Flags.Cover.empty())
-    Options.Metrics = Flags.Routes.empty()
+    Options.Metrics = Options.CallsEveryFunction
                           ? std::vector{Metric::Decision, Metric::MCDC}
                           : std::vector<Metric>();
   if (llvm::is_contained(Options.Metrics, Metric::Variant))

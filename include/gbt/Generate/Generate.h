@@ -23,6 +23,8 @@ namespace gbt {
 struct GenerateOptions {
   SubjectOptions Input;
   std::vector<Metric> Metrics;
+  /// A function without goals gets a test too.
+  bool CallsEveryFunction = false;
   /// If not null, what this has met is no goal.
   const Results *Measured = nullptr;
   /// Their tests are tried first.

@@ -34,8 +34,9 @@ public:
   void advance(uint64_t Amount = 1);
   /// For a step that has more to tell than a count.
   void show(llvm::function_ref<std::string()> Figure);
-  /// Makes room for a message. The line comes back by itself.
-  void erase();
+  /// For a step that takes minutes: without a terminal, it writes a line to
+  /// standard error now and then.
+  void alsoLog();
 
 private:
   std::string Activity;
@@ -43,7 +44,7 @@ private:
   raw_ostream *Terminal;
   Clock::duration Interval;
   Clock::time_point Due;
-  bool IsShown = false;
+  bool IsShown = false, IsLog = false;
 };
 
 } // namespace gbt

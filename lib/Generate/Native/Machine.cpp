@@ -126,6 +126,7 @@ public:
   void beforeStep(size_t Step) override {
     Watcher.IsCounting |= M.S.Api.Callables[T.Steps[Step].Callee].IsEntry;
     ++Watcher.Seen.NumSteps;
+    M.FirstOfLastStep = std::ssize(M.Memory->objects());
     if (!Looker)
       return;
     Observed->Steps.push_back({{Value::Kind::Unknown}});
@@ -328,6 +329,9 @@ void Machine::noteAftermath(Outcome &Observed) {
         Roots.emplace_back(O.Begin, O.Size);
     }
   }
+  // What a call has made as it ends the program, the test file overlooks.
+  const bool HasLeft = Seen.Ended != Outcome::Ending::Returned &&
+                       Seen.Ended != Outcome::Ending::Threw;
   for (const Arena::Object &O : Memory->recent()) {
     if (O.Block && O.IsWritten)
       Observed.Written.insert(O.Block);
@@ -335,7 +339,8 @@ void Machine::noteAftermath(Outcome &Observed) {
       continue;
     if (!Kept.contains(O.Begin) && O.From == Origin::Malloc)
       Observed.LeavesMemory = true;
-    else if (!Kept.contains(O.Begin) && O.isOnHeap())
+    else if (!Kept.contains(O.Begin) && O.isOnHeap() &&
+             !(HasLeft && &O - Memory->objects().data() >= FirstOfLastStep))
       Watcher.Seen.Status = RunStatus::Leaks;
   }
 }

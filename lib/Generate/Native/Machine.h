@@ -92,6 +92,8 @@ private:
 
   // Of the last run.
   std::vector<uintptr_t> Results;
+  /// Among the arena's objects.
+  ptrdiff_t FirstOfLastStep = 0;
 };
 
 } // namespace gbt

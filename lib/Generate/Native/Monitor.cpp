@@ -108,8 +108,8 @@ void Monitor::fail(FaultKind Kind, SiteIndex At) {
     Site = At;
   Seen.Stop.Kind = Kind;
   Seen.Ended = Outcome::Ending::Faulted;
-  // Outside the user's code, the fault is the test's own.
-  stop(Site ? RunStatus::Faulted : RunStatus::Rejected);
+  // Outside the code under test, the fault is the test's own.
+  stop(Site && IsCounting ? RunStatus::Faulted : RunStatus::Rejected);
 }
 
 uintptr_t Monitor::allocate(uint64_t Size, uint64_t Alignment, Origin From,
@@ -212,7 +212,9 @@ void hooks::access(uintptr_t Base, uintptr_t Address, uint32_t Bits,
     return;
   if (llvm::all_equal(StringRef(bytesAt(Address), Size)) &&
       M.Seen.Suspects.size() < MaxSuspects)
-    M.Seen.Suspects.push_back({M.NumReads, At ? At : M.Site});
+    M.Seen.Suspects.push_back({M.NumReads, !M.IsCounting ? 0
+                                           : At          ? At
+                                                         : M.Site});
 }
 
 void hooks::fill(uintptr_t To, uint64_t Size, SiteIndex At) {

@@ -267,7 +267,8 @@ void Examiner::addObservers(Examined &Passing) {
     if (V.Is == Kind::Result && Taken.isIndirect() && !Taken.IsElementConst &&
         !Taken.IsMoved) {
       Object = V;
-      Of = Taken.Element;
+      Of = Api.Callables[Plain.Steps[V.Id].Callee].Result;
+      Of = Api[Of].isIndirect() ? Api[Of].Element : Of;
     }
   }
 
