@@ -26,13 +26,15 @@ struct Gates::Engine final : CaDiCaL::Terminator, CaDiCaL::Learner {
     return Effort.isExhausted();
   }
   bool learning(int) override {
-    Effort.charge(ConflictCost);
+    // What has been learned slows it down, until it starts to forget.
+    NumConflicts += NumConflicts < 1500;
+    Effort.charge(ConflictCost + ConflictCost * NumConflicts / 500);
     return false;
   }
   void learn(int) override {}
 
   Meter &Effort;
-  Work DecisionsCost = 0, ConflictCost = 0;
+  Work DecisionsCost = 0, ConflictCost = 0, NumConflicts = 0;
   CaDiCaL::Solver Solver;
 };
 

@@ -194,6 +194,10 @@ static std::optional<Attempt> attempt(const Function &Start,
                                Earlier.Followed.end());
     Asked.reset(Earlier.Impossible);
   }
+  // That a skipped function writes nothing is read off its code.
+  for (auto [F, Writes] : R.Abstract.Writes)
+    if (!Writes)
+      R.Abstract.Followed.insert(F);
   Result.Followed.assign(R.Abstract.Followed.begin(),
                          R.Abstract.Followed.end());
   if (!IsLast && !R.Log.IsExact.isTrue())

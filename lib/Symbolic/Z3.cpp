@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The one file that knows z3. A term of one bit is a Boolean there, and a float
-// keeps its own sort from one operation to the next.
+// The one file that knows z3, which gets the problems with floats. A term of
+// one bit is a Boolean there, and a float keeps its own sort from one operation
+// to the next.
 
 #include "Problem.h"
 #include "llvm/ADT/APFloat.h"
@@ -14,7 +15,7 @@ using llvm::APFloat;
 
 /// What a unit of z3's resource limit takes, a query before its first, a gate
 /// of its circuit, and a context.
-constexpr Work StepCost = 250, QueryCost = 500 * Microsecond, GateCost = 1000,
+constexpr Work StepCost = 600, QueryCost = 500 * Microsecond, GateCost = 1000,
                ContextCost = 12 * Millisecond;
 
 static bool givesFloat(Op Is) { return Is >= Op::FAdd; }
@@ -33,11 +34,12 @@ static uint64_t gatesOf(const Node &N) {
   case Op::SDiv:
   case Op::URem:
   case Op::SRem:
-  case Op::FMul:
     return 4 * Width * Width;
+  case Op::FMul:
+    return 16 * Width * Width;
   case Op::FDiv:
   case Op::FSqrt:
-    return 16 * Width * Width;
+    return 64 * Width * Width;
   case Op::Add:
   case Op::Sub:
   case Op::Shl:
@@ -274,7 +276,8 @@ Z3::Z3() = default;
 Z3::~Z3() = default;
 
 Answer Z3::solve(const Problem &P, Point &Found) {
-  constexpr uint64_t MostGates = 3'000'000;
+  // Each takes about 1000 bytes.
+  constexpr uint64_t MostGates = 700'000;
   Meter &Effort = P.meter();
   uint64_t Gates = 0;
   for (const Node *N : P.operations())

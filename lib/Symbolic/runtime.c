@@ -125,6 +125,124 @@ int atoi(const char *s) { return (int)strtol(s, NULL, 10); }
 long atol(const char *s) { return strtol(s, NULL, 10); }
 long atoll(const char *) SAME_AS(atol);
 
+double strtod(const char *s, char **end);
+/* Nothing defines it, so a run ends there. */
+void __gbt_unknown_format(void);
+
+/* Takes one directive, without its `%`, off the format. It knows numbers
+ * without a width, and %s, %c and %n. */
+static int scan_one(const char **text, const char **format, void *into) {
+  size_t width = 0, size = sizeof(int);
+  const char *from = *text;
+  char *end = (char *)from, kind;
+  while (DIGIT(kind = *(*format)++))
+    width = 10 * width + (kind - '0');
+  for (; kind == 'h' || kind == 'l' || kind == 'z'; kind = *(*format)++)
+    size = kind == 'h' ? size / 2 : sizeof(long);
+  if (kind == 'c' || kind == 's') {
+    for (size_t left = width         ? width
+                       : kind == 'c' ? 1
+                                     : -1UL;
+         left > 0 && *end && (kind == 'c' || !SPACE(*end)); --left, ++end)
+      ((char *)into)[end - from] = *end;
+    if (kind == 's')
+      ((char *)into)[end - from] = 0;
+  } else if (width || kind == '[' || kind == '*') {
+    __gbt_unknown_format();
+  } else if (IN(kind | 32, 'e', 'g')) {
+    const double value = strtod(from, &end);
+    const float narrow = (float)value;
+    if (end != from)
+      __builtin_memcpy(
+          into, size == sizeof value ? (void *)&value : (void *)&narrow, size);
+  } else {
+    const int base = kind == 'i'          ? 0
+                     : kind == 'o'        ? 8
+                     : (kind | 32) == 'x' ? 16
+                                          : 10;
+    const size_t value = parse(from, &end, base, kind == 'd' || kind == 'i');
+    if (end != from)
+      __builtin_memcpy(into, &value, size);
+  }
+  *text = end;
+  return end != from;
+}
+
+int sscanf(const char *start, const char *format, ...) {
+  const char *text = start;
+  int count = 0, goes_on = 1;
+  __builtin_va_list rest;
+  __builtin_va_start(rest, format);
+  while (*format && goes_on) {
+    const char next = *format++;
+    if (next == '%' && *format == 'n') {
+      *__builtin_va_arg(rest, int *) = (int)(text - start);
+      ++format;
+      continue;
+    }
+    while ((SPACE(next) || (next == '%' && *format != 'c')) && SPACE(*text))
+      ++text;
+    if (SPACE(next))
+      continue;
+    if (!*text)
+      return count ? count : -1;
+    if (next == '%' && *format != '%') {
+      goes_on = scan_one(&text, &format, __builtin_va_arg(rest, void *));
+      count += goes_on;
+    } else {
+      format += next == '%';
+      goes_on = *text++ == next;
+    }
+  }
+  return count;
+}
+int __isoc99_sscanf(const char *, const char *, ...) SAME_AS(sscanf);
+int __isoc23_sscanf(const char *, const char *, ...) SAME_AS(sscanf);
+
+static int is_among(char c, const char *set) {
+  int is = 0;
+  for (; *set; ++set)
+    is |= c == *set;
+  return is;
+}
+
+char *strsep(char **rest, const char *separators) {
+  char *token = *rest, *end = token;
+  if (!token)
+    return NULL;
+  while (*end && !is_among(*end, separators))
+    ++end;
+  *rest = *end ? end + 1 : NULL;
+  if (*end)
+    *end = 0;
+  return token;
+}
+
+char *strtok_r(char *text, const char *separators, char **rest) {
+  if (text)
+    *rest = text;
+  while (*rest && is_among(**rest, separators))
+    ++*rest;
+  return *rest && **rest ? strsep(rest, separators) : NULL;
+}
+
+char *strtok(char *text, const char *separators) {
+  static char *rest;
+  return strtok_r(text, separators, &rest);
+}
+
+size_t wcslen(const __WCHAR_TYPE__ *s) {
+  size_t n = 0;
+  while (s[n])
+    ++n;
+  return n;
+}
+
+unsigned htonl(unsigned n) { return __builtin_bswap32(n); }
+unsigned ntohl(unsigned) SAME_AS(htonl);
+unsigned short htons(unsigned short n) { return __builtin_bswap16(n); }
+unsigned short ntohs(unsigned short) SAME_AS(htons);
+
 typedef int comparison(const void *, const void *);
 
 void qsort(char *first, size_t count, size_t size, comparison *compare) {

@@ -3,6 +3,7 @@
 // RUN: %clang -w %s -o native -lm && ./native > expected.txt
 // RUN: %gbt-interpret %s | diff expected.txt -
 
+#include <arpa/inet.h>
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -84,6 +85,19 @@ static void text(const char *s) {
   free(heap);
 }
 
+static void scan(const char *s) {
+  char word[8] = "", letter = '-', copy[40];
+  int number = 0, used = 0;
+  unsigned short hex = 0;
+  double real = 0;
+  int count = sscanf(s, "%d, %hx%c%lg %%%3s%n", &number, &hex, &letter, &real,
+                     word, &used);
+  printf("%d: %d %x %c %g %s %d\n", count, number, htons(hex), letter, real,
+         word, used);
+  for (char *at = strtok(strcpy(copy, s), ", "); at; at = strtok(NULL, ", "))
+    puts(at);
+}
+
 int main(void) {
   struct wide w = turn(turn((struct wide){1, 2, 3}));
   printf("%ld %ld %g %d %d\n", w.a, w.c, sum(2, 1, 0.5, 2, 0.25), duff(5),
@@ -93,6 +107,10 @@ int main(void) {
   text(" -0x1fz");
   text("99999999999999999999");
   text("017.5e1");
+  scan(" -12,  0x1f;2.5e3 % words");
+  scan("7, ,");
+  scan("x");
+  scan("  ");
   for (int c = -1; c < 256; ++c)
     printf("%d%d%d%d%d%d%d%d %d %d\n", !isalpha(c), !isdigit(c), !isspace(c),
            !ispunct(c), !isxdigit(c), !isprint(c), !iscntrl(c), !isupper(c),
