@@ -41,6 +41,18 @@ int is_usb(void) {
   return name && name[0] == 'u' ? 1 : 0;
 }
 
+struct buffer {
+  char *text;
+  int used;
+};
+void buffer_init(struct buffer *buffer);
+
+int has_room(void) {
+  struct buffer buffer;
+  buffer_init(&buffer);
+  return buffer.used < 8 ? 1 : 0;
+}
+
 int logs(void) {
   int error;
   write_log(&error, "");

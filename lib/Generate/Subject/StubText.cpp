@@ -305,8 +305,14 @@ void StubWriter::writeOutput(size_t Position) {
   const bool IsHandle =
       Target->isVoidPointerType() ||
       (Target->isPointerType() && Target->getPointeeType()->isRecordType());
+  // A struct with pointers may be in use, unless this is what sets it up.
+  const bool SetsUp = StringRef(Form.Stem).contains_insensitive("init") &&
+                      !StringRef(Form.Stem).contains_insensitive("deinit") &&
+                      Target->isRecordType() && isComplete(D.Unit, Target) &&
+                      Target.isTriviallyCopyableType(AST) &&
+                      !Target->castAs<RecordType>()->hasConstFields();
   if (!canQueue(Target) || AST.hasSameType(Target, AST.CharTy) ||
-      !(IsHandle || isPlainOutput(Target) ||
+      !(IsHandle || SetsUp || isPlainOutput(Target) ||
         (T->isReferenceType() && kindOf(D, Target) == Type::Kind::Container &&
          Target.isDestructedType())))
     return;

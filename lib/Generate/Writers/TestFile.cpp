@@ -138,7 +138,7 @@ std::string TestFile::finish(StringRef Command, StringRef Tests,
       Kept.insert(Each.Pattern.split('(').first.str());
   std::string Text = Around.subject(
       Framework, std::vector<std::string>(Kept.begin(), Kept.end()));
-  if (const std::string Includes = Tools.includes(Text); !Includes.empty())
+  if (const std::string Includes = Tools.includes(); !Includes.empty())
     Text += Includes + "\n";
   if (!Request.Includes.IsLinked)
     Text += NoInlining.substr(NoInlining.find("/*")).str() + "\n";

@@ -281,12 +281,18 @@ std::string Toolbox::shielded(StringRef Directive,
   return Before + Directive.str() + After;
 }
 
-std::string Toolbox::includes(StringRef Above) const {
+std::string Toolbox::includes() const {
+  // By now the source's macros might break a header that it has had before.
+  auto IsThere = [&](StringRef Header) {
+    const std::string ForCXX =
+        "<c" + Header.drop_front().drop_back(3).str() + ">";
+    return llvm::is_contained(Includes.SystemHeaders, Header) ||
+           llvm::is_contained(Includes.SystemHeaders, ForCXX);
+  };
   std::string Directives;
   for (const std::string &Header : Headers)
-    if (const std::string Line = "#include " + Header + "\n";
-        !Above.contains(Line))
-      Directives += Line;
+    if (!IsThere(Header))
+      Directives += "#include " + Header + "\n";
   return shielded(Directives,
                   std::vector<StringRef>(Headers.begin(), Headers.end()));
 }

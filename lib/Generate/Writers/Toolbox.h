@@ -49,9 +49,9 @@ public:
   std::string cast(StringRef Type, StringRef Expression,
                    StringRef How = "static_cast") const;
 
-  /// The directives for the headers that are used so far, and that the text
-  /// \p Above lacks.
-  std::string includes(StringRef Above) const;
+  /// The directives for the headers that are used so far, and that the source
+  /// lacks.
+  std::string includes() const;
   /// \p Directive, which includes the standard headers \p Brought, with those
   /// of their names hidden that the source has its own use for.
   std::string shielded(StringRef Directive, ArrayRef<StringRef> Brought) const;
