@@ -1,6 +1,6 @@
 // A verification task works as it is.
 //
-// RUN: %generate %s -o xml --emit testcomp | FileCheck %s
+// RUN: %gbt generate -j 1 --time 10 %s -o xml --emit testcomp | FileCheck %s
 // CHECK: finding: {{.*}}assert
 // RUN: %if xmllint %{ xmllint --noout xml/test-suite/*.xml %}
 // RUN: grep $(sha256sum < %s | cut -c-64) xml/test-suite/metadata.xml
@@ -12,7 +12,7 @@
 // RUN: for t in xml/test-suite/testcase-*; do errs $t && echo $t || :; done > errs.txt
 // RUN: grep -l 'coversError="true"' xml/test-suite/* | diff - errs.txt
 //
-// RUN: %generate %s -o c && %suite c --quick
+// RUN: %gbt generate -j 1 --time 4 %s -o c && %suite c --quick
 
 extern void abort(void);
 extern void __assert_fail(const char *, const char *, unsigned, const char *);

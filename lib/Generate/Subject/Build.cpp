@@ -3,6 +3,7 @@
 #include "Build.h"
 #include "Drafting.h"
 #include "Flags.h"
+#include "ForeignAsm.h"
 #include "Order.h"
 #include "Routes.h"
 #include "Types.h"
@@ -162,6 +163,8 @@ static void addRegisters(Draft &D, const llvm::Module &Code) {
 
 static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
                     Subject &S) {
+  if (Job.Command.IsForeign)
+    forbidAsm(Compiled.Code);
   S.Code = std::move(Compiled.Code.Module);
   // The user may well name the object of the very file under test.
   S.Libraries = Job.Libraries.Paths;
@@ -184,6 +187,9 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
   for (const Part &P : Job.Parts.Parts)
     if (!P.IsReference)
       S.Includes.Sources.push_back(P.Included);
+  if (Job.Command.HidesAsm)
+    for (IncludedSource &Source : S.Includes.Sources)
+      hideAsm(Source);
   llvm::append_range(S.Includes.TakenNames, D.Taken.keys());
   llvm::sort(S.Includes.TakenNames);
 

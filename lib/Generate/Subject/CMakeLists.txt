@@ -9,6 +9,7 @@ target_sources(gbtGenerate PRIVATE
   Drafting.cpp
   Entries.cpp
   Flags.cpp
+  ForeignAsm.cpp
   Globals.cpp
   Host.cpp
   Lengths.cpp

@@ -76,6 +76,7 @@ static void chooseCompiler(HostCommand &Host, WarningHandler Warn) {
   Warn("'" + Compile.File + "' is compiled by Clang for this machine, where " +
        "types may have other sizes: " + Why);
   Host.Unfaithful = "nothing is proved, since " + Why;
+  Host.IsForeign = true;
   Host.Real.reset();
   Compile.Compiler.clear();
   llvm::erase_if(Compile.Arguments,

@@ -22,6 +22,8 @@ struct HostCommand {
   /// What gbt's Clang takes in place of the command's own arguments.
   std::vector<Argument> Arguments;
   std::vector<std::string> Flags;
+  /// It was meant for another target; and the flags are those of hideAsm.
+  bool IsForeign = false, HidesAsm = false;
   /// As in Subject.
   std::string Unfaithful;
 };

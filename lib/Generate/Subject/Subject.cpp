@@ -3,6 +3,7 @@
 #include "gbt/Generate/Subject.h"
 #include "Build.h"
 #include "Flags.h"
+#include "ForeignAsm.h"
 #include "Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LLVMContext.h"
@@ -70,6 +71,11 @@ Error Loader::readFiles() {
     if (Given.insert(Command->Path).second)
       Commands.push_back(std::move(*Command));
   }
+  // Files that share a unit must read their headers alike.
+  if (llvm::any_of(Commands, hasForeignAsm))
+    for (HostCommand &Command : Commands)
+      if (Command.IsForeign)
+        hideAsm(Command);
   for (StringRef Flag : Options.References)
     if (!splitReference(Flag) && !Commands.empty())
       if (Error E = readReference(Flag))

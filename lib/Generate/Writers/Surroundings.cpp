@@ -359,7 +359,7 @@ std::string Surroundings::sources() const {
       Text += "#define " + Old + " " + New + "\n";
     Text += Include(Source.Path);
     for (const auto &[Old, New] : Source.Renames)
-      Text += "#undef " + Old + "\n";
+      Text += "#undef " + Old.substr(0, Old.find('(')) + "\n";
   }
   return Text;
 }
