@@ -79,7 +79,8 @@ static void showInput(Module &M) {
   GlobalVariable *Input = M.getNamedGlobal("stdin");
   for (llvm::Function &F : M) {
     StringRef Name = F.getName();
-    Name.consume_front("__isoc99_") || Name.consume_front("__isoc23_");
+    for (StringRef Edition : {"__isoc99_", "__isoc23_"})
+      Name.consume_front(Edition);
     if (!Input || !readsStandardInput(Name))
       continue;
     for (User *U : F.users())

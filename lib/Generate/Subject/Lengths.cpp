@@ -80,6 +80,8 @@ struct Indexing {
 
   /// Those that are indexed or moved.
   llvm::DenseSet<const ValueDecl *> Arrays;
+  /// How often each is named other than as in `*p`.
+  llvm::DenseMap<const ValueDecl *, int> OtherUses;
   /// A pointer, and a variable that bounds a loop over its elements.
   llvm::DenseSet<std::pair<const ValueDecl *, const ValueDecl *>> Bounded;
 
@@ -108,7 +110,12 @@ void Indexing::visitLoop(const Expr *Condition, const Stmt &Loop) {
 
 Indexing::Indexing(const Stmt *Body) {
   forEachNode(Body, [&](const Stmt &S) {
-    if (const auto *For = dyn_cast<ForStmt>(&S))
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+      ++OtherUses[Name->getDecl()];
+    else if (const auto *Star = dyn_cast<UnaryOperator>(&S);
+             Star && Star->getOpcode() == UO_Deref)
+      --OtherUses[variableOf(Star->getSubExpr())];
+    else if (const auto *For = dyn_cast<ForStmt>(&S))
       visitLoop(For->getCond(), S);
     else if (const auto *While = dyn_cast<WhileStmt>(&S))
       visitLoop(While->getCond(), S);
@@ -180,6 +187,10 @@ static unsigned score(const ASTContext &AST, ArrayRef<Sibling> Siblings,
   if (Pointer.Declared &&
       Body.Bounded.contains({Pointer.Declared, Integer.Declared}))
     return 900;
+  if (auto Uses = Body.OtherUses.find(Pointer.Declared);
+      Pointer.Declared && Uses != Body.OtherUses.end() && Uses->second == 0 &&
+      !Pointer.Type->isVoidPointerType())
+    return 0;
 
   const std::optional<std::string> Counted = countedBy(Integer.Name);
   const unsigned Near = nearness(AST, Siblings, Of, Count);
