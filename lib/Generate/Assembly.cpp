@@ -105,11 +105,6 @@ static Examined polishOne(const Workbench &Bench, const Worker &Self,
         return Examine.Work <
                (Self.isCalledOff() ? HurriedWork : SimplifyingWork);
       });
-  if (!Chosen.Needed.empty() &&
-      (Result.Status != RunStatus::Passed ||
-       !std::ranges::includes(Result.Markers, Chosen.Needed)))
-    dprintf(2, "TT lost %d %d %s\n", int(Result.Status), int(Result.Stop.Kind),
-            Bench.S.Api.Callables[entryOf(Result.Calls)].Name.c_str());
   if (Result.Status == RunStatus::Passed)
     Examine.addObservers(Result);
   // The calls that only prepare have tests of their own.

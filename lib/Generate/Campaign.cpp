@@ -157,7 +157,7 @@ void Campaign::startSearchJob(Activity Kind, Effort Budget, SearchWork Work) {
   Bench.Pool.start(Job, Finish);
 }
 
-Error Campaign::start(ArrayRef<Test> Tests) {
+void Campaign::start(ArrayRef<Test> Tests) {
   startSearchJob(Search, 0, [&](Searcher &Runner, auto Flush, const Worker &) {
     for (const Test &T : Tests) {
       Runner.attempt(T);
@@ -166,10 +166,6 @@ Error Campaign::start(ArrayRef<Test> Tests) {
     return 0;
   });
   Bench.Pool.finishAll();
-  if (Failure)
-    return llvm::createStringError("cannot run '" + Bench.S.Compile.File +
-                                   "': " + *Failure);
-  return Error::success();
 }
 
 void Campaign::startBoundaries() {
@@ -287,6 +283,14 @@ bool Campaign::startProving(Effort Budget) {
   return HasStarted;
 }
 
+/// Whether each wanted marker has been reached, though by no passing test. Most
+/// likely it leads to an error, and no test can pass there.
+bool Campaign::areAllFailing() const {
+  return llvm::all_of(Wanted.set_bits(), [&](unsigned Marker) {
+    return Kept.failing(Marker) != NoIndex;
+  });
+}
+
 void Campaign::run(Effort Patience) {
   using Starter = bool (Campaign::*)(Effort);
   static constexpr Starter Starters[] = {
@@ -299,8 +303,6 @@ void Campaign::run(Effort Patience) {
        Bench.Pool.makeRoom()) {
     const Effort Budget = std::clamp(Total / 12, SmallestJob, LargestJob);
     const Effort Idle = Total - TotalAtLastGain;
-    if (getenv("TW") && (Wanted.none() || Total > Effort(atoi(getenv("TW")))))
-      break;
     if (Wanted.none()) {
       // The goals are decided. What remains is a short look for faults.
       if (Idle > std::min(Patience, 500 + TotalAtLastGain) ||
@@ -309,7 +311,8 @@ void Campaign::run(Effort Patience) {
         break;
       continue;
     }
-    if (Idle > std::max(Patience, 3 * TotalAtLastGain))
+    if (Idle > std::max(areAllFailing() ? Patience / 12 : Patience,
+                        3 * TotalAtLastGain))
       break;
     auto Debt = [&](Activity Kind) {
       const Account &Own = Accounts[Kind];
@@ -321,10 +324,6 @@ void Campaign::run(Effort Patience) {
         Order, [&](Activity Kind) { return (this->*Starters[Kind])(Budget); });
   }
   Bench.Pool.finishAll();
-  if (getenv("TT"))
-    fprintf(stderr, "TT gain %lu of %lu (%lu %lu %lu) kept %zu\n",
-            TotalAtLastGain, Total, Accounts[0].Spent, Accounts[1].Spent,
-            Accounts[2].Spent, Kept.size());
 }
 
 void Campaign::prove(const llvm::BitVector &Asked) {

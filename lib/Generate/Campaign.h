@@ -16,9 +16,10 @@ class Campaign {
 public:
   explicit Campaign(const Workbench &Bench);
 
-  /// Runs \p Tests, and keeps those that are of use. It fails if the user's
-  /// code cannot be run at all.
-  Error start(ArrayRef<Test> Tests);
+  /// Runs \p Tests, and keeps those that are of use.
+  void start(ArrayRef<Test> Tests);
+  /// After that, why the user's code cannot be run at all; or empty.
+  const std::string &failure() const { return Failure; }
 
   /// Works until each goal is decided, nothing more comes of it, or the workers
   /// are called off. \p Patience is how much effort may go by without a gain.
@@ -54,13 +55,14 @@ private:
   bool startProving(Effort Budget);
   std::vector<EntryIndex> seeds() const;
   void checkProofs();
+  bool areAllFailing() const;
 
   const Workbench &Bench;
   Corpus Kept;
   Prover Proofs;
   llvm::BitVector Wanted;
   uint64_t NumJobs = 0;
-  std::optional<std::string> Failure;
+  std::string Failure;
 
   std::array<Account, NumActivities> Accounts;
   Effort Total = 0, TotalAtLastGain = 0;

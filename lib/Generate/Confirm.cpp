@@ -173,13 +173,6 @@ std::string Trial::causeOf(const WrittenTest &Failed) const {
   Expected<ProcessResult> Ran = execute(Failed);
   if (!Ran)
     return toString(Ran.takeError());
-  if (getenv("TT")) {
-    FILE *F = fopen("/tmp/t/causes", "a");
-    fprintf(F, "== %s\n%.1500s\n%s\n", Failed.Name.c_str(), Ran->Errors.c_str(),
-            Ran->Output.c_str());
-    fclose(F);
-    (void)!system(("cp -n " + Folder + "/tests.c* /tmp/t/").c_str());
-  }
   if (Ran->Status == 0)
     return "it fails after the other tests";
   for (StringRef Rest :
@@ -299,6 +292,7 @@ Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
           Failure = Cause;
         else
           Result.Rejected[Name] = Cause;
+      Result.IsBroken = IsComplete && !Failure.empty();
     });
     Bench.Pool.finishAll();
   };
@@ -315,6 +309,7 @@ Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
       Gcc && !Bench.S.OrderDependent.empty() && !Tests.empty())
     Start(inFolder(Bench.Pool.scratchFolder(), "gcc"), Tests, {{*Gcc}});
   Failure.clear();
+  Result.IsBroken = false;
   if (const std::vector<WrittenTest> Left = Survivors(); !Left.empty()) {
     Start(Folder, Left, measuringCompilers(Bench));
     if (Failure.empty())

@@ -18,6 +18,8 @@ struct Confirmation {
   std::vector<MeasuredFunction> Measured;
   /// Why they could not be built or run at all; or empty.
   std::string Failure;
+  /// That is the fault of the file, and not for lack of time.
+  bool IsBroken = false;
 };
 
 Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests);

@@ -34,11 +34,13 @@ public:
   Suite take() && { return std::move(Result); }
 
 private:
-  Error search(const Workbench &Bench, Campaign &Work,
-               Clock::time_point Deadline);
+  void search(const Workbench &Bench, Campaign &Work,
+              Clock::time_point Deadline);
   std::vector<Test> earlierTests(const Subject &S) const;
   Error write(const Workbench &Bench, Namer &Words, ArrayRef<WrittenTest> Tests,
               ArrayRef<Examined> Findings, const std::string &Stem);
+  Draft settle(const Workbench &Bench, const Namer &Words, const Corpus &Kept,
+               Clock::time_point Deadline);
   void confirmDraft(const Workbench &Bench, const Namer &Words, Draft &D,
                     Clock::time_point Deadline) const;
   Clock::duration timeToConfirm(const Workbench &Bench, size_t NumTests) const;
@@ -111,15 +113,17 @@ static std::string standing(const Workbench &Bench, const Campaign &Work,
                        Covered, Total, Infeasible, Elapsed / 1s);
 }
 
-Error Generator::search(const Workbench &Bench, Campaign &Work,
-                        Clock::time_point Deadline) {
+void Generator::search(const Workbench &Bench, Campaign &Work,
+                       Clock::time_point Deadline) {
   const Clock::time_point Start = Clock::now();
   const Clock::duration Share = Deadline - Start;
   Progress Shown(llvm::sys::path::filename(pathOf(Bench.S)));
   Shown.alsoLog();
   Bench.Pool.setAlarm([] { return false; }, 0s);
-  if (Error E = Work.start(earlierTests(Bench.S)))
-    return E;
+  Work.start(earlierTests(Bench.S));
+  if (!Work.failure().empty())
+    return Options.Warn("cannot run '" + Bench.S.Compile.File +
+                        "': " + Work.failure());
 
   auto IsDue = [&] {
     Shown.show([&] { return standing(Bench, Work, Clock::now() - Start); });
@@ -139,7 +143,6 @@ Error Generator::search(const Workbench &Bench, Campaign &Work,
     Work.run(/*Patience=*/Options.Time.count() * 2 / 3 / Subjects.size());
   Result.WasCutShort |= Bench.Pool.isCalledOff();
   Bench.Pool.setAlarm([] { return false; }, 0s);
-  return Error::success();
 }
 
 static void hurryAfter(const Workbench &Bench, Clock::time_point Limit) {
@@ -170,6 +173,34 @@ void Generator::confirmDraft(const Workbench &Bench, const Namer &Words,
       D.Named.erase(D.Named.begin() + Index);
     }
   }
+}
+
+Draft Generator::settle(const Workbench &Bench, const Namer &Words,
+                        const Corpus &Kept, Clock::time_point Deadline) {
+  Draft Best{{Bench, Kept}};
+  Best.Made.complete();
+  Result.WasCutShort |= Bench.Pool.isCalledOff();
+  confirmDraft(Bench, Words, Best, Deadline);
+  if (const Confirmation &C = Best.Confirmed; !C.Failure.empty())
+    Options.Warn("the tests of '" + Bench.S.Compile.File +
+                 "' have passed within gbt, but " +
+                 (C.IsBroken ? "fail" : "were not tried") +
+                 " as a program of their own: " + C.Failure);
+
+  // Other tests may make up for those that were rejected.
+  for (unsigned Round = 0; Round < 2 && !Best.Confirmed.Rejected.empty();
+       ++Round) {
+    hurryAfter(Bench, Deadline - timeToConfirm(Bench, Best.Named.size()));
+    Result.WasCutShort |= Bench.Pool.isCalledOff();
+    Draft Next{Best.Made};
+    if (Bench.Pool.isCalledOff() || !Next.Made.complete())
+      break;
+    confirmDraft(Bench, Words, Next, Deadline);
+    if (!Next.Confirmed.Failure.empty())
+      break;
+    Best = std::move(Next);
+  }
+  return Best;
 }
 
 Error Generator::write(const Workbench &Bench, Namer &Words,
@@ -244,49 +275,13 @@ Error Generator::add(const Subject &S, const std::string &Stem,
     return E;
   const Workbench Bench{Options, S, Map, Menu, Aims, *Native, *Pool};
 
-  auto TT = [&](const char *W) {
-    if (getenv("TT"))
-      fprintf(stderr, "TT %s %.2f\n", W,
-              (Options.Time - (Deadline - Clock::now())) / 1ms / 1000.);
-  };
-  TT("jit");
-  if (getenv("TT"))
-    fprintf(stderr, "load %d\n", int(Loading / 1ms));
   Campaign Work(Bench);
-  if (Error E = search(Bench, Work, Deadline))
-    return E;
+  search(Bench, Work, Deadline);
 
-  TT("search");
-  if (getenv("TT"))
-    fprintf(stderr, "TT est %d\n", int(Work.numTests()));
   Namer Words(Bench, TestNames);
   hurryAfter(Bench, Deadline - timeToConfirm(Bench, Work.numTests()));
-  Draft Best{{Bench, Work.corpus()}};
-  Best.Made.complete();
   const std::vector<Examined> Findings = assembleFindings(Bench, Work.corpus());
-  Result.WasCutShort |= Pool->isCalledOff();
-  TT("polish");
-  confirmDraft(Bench, Words, Best, Deadline);
-  TT("confirm");
-  if (!Best.Confirmed.Failure.empty())
-    Options.Warn("the tests of '" + S.Compile.File +
-                 "' have passed within gbt, but not as a program of their "
-                 "own: " +
-                 Best.Confirmed.Failure);
-
-  // Other tests may make up for those that were rejected.
-  for (unsigned Round = 0; Round < 2 && !Best.Confirmed.Rejected.empty();
-       ++Round) {
-    hurryAfter(Bench, Deadline - timeToConfirm(Bench, Best.Named.size()));
-    Result.WasCutShort |= Pool->isCalledOff();
-    Draft Next{Best.Made};
-    if (Pool->isCalledOff() || !Next.Made.complete())
-      break;
-    confirmDraft(Bench, Words, Next, Deadline);
-    if (!Next.Confirmed.Failure.empty())
-      break;
-    Best = std::move(Next);
-  }
+  const Draft Best = settle(Bench, Words, Work.corpus(), Deadline);
   if (Pool->numLost())
     Options.Warn(
         llvm::formatv("{0} of the jobs for '{1}' crashed or ran out of "

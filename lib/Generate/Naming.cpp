@@ -94,6 +94,9 @@ std::string Namer::textOf(const Goal &G) const {
   if (I.IsImplicit && I.Is == Role::Default)
     return "default";
   std::string Text = sourceOf(Files, F, About, MaxText).Text;
+  // As for `for (;;)`.
+  if (Text.empty())
+    Text = sourceOf(Files, F, G.Wants.Item, MaxText).Text;
   if (I.Is == Role::Case || I.Is == Role::Default) {
     size_t Colon = 0;
     while ((Colon = Text.find(':', Colon + 1)) != Text.npos &&

@@ -328,7 +328,8 @@ bool repair(const Interface &Api, Test &T) {
 }
 
 /// In quarters of a character.
-static uint32_t costOfScalar(uint64_t Bits, const Type &Of, unsigned Width) {
+static uint32_t costOfScalar(uint64_t Bits, const Type &Of, unsigned Width,
+                             bool MayBeText) {
   if (!Bits)
     return 0;
   if (Of.Is == Type::Kind::Float) {
@@ -340,7 +341,8 @@ static uint32_t costOfScalar(uint64_t Bits, const Type &Of, unsigned Width) {
     return 8 + std::min(std::abs(Exponent), 40) + (Number < 0) + Precision -
            std::min<unsigned>(llvm::countr_zero(Bits), Precision);
   }
-  if (Width == 8 && Of.Is != Type::Kind::Enum && llvm::isPrint(char(Bits)))
+  if (MayBeText && Width == 8 && Of.Is != Type::Kind::Enum &&
+      llvm::isPrint(char(Bits)))
     return llvm::isAlnum(char(Bits)) ? 6 : 7;
   if (llvm::any_of(Of.Enumerators,
                    [&](const Enumerator &E) { return E.Bits == Bits; }))
@@ -359,7 +361,8 @@ uint32_t costOf(const Interface &Api, Test &T) {
     if (V.Is == Kind::Zero)
       return;
     if (V.Is == Kind::Scalar) {
-      Cost += (S.Depth ? 16 : 0) + costOfScalar(V.Bits, *S.Of, S.width());
+      Cost += (S.Depth ? 16 : 0) +
+              costOfScalar(V.Bits, *S.Of, S.width(), S.Of->IsText);
       return;
     }
     Cost += (V.Is == Kind::Aggregate ? 4
@@ -374,7 +377,7 @@ uint32_t costOf(const Interface &Api, Test &T) {
                  Shown = std::min<size_t>(Count, 64);
     for (size_t Index = 0; Index < Shown; ++Index)
       Cost += 2 + costOfScalar(elementOf(V, Element, Index), Element,
-                               strideOf(Element) * 8);
+                               strideOf(Element) * 8, /*MayBeText=*/true);
     const StringRef Rest =
         StringRef(V.Bytes).drop_front(Shown * strideOf(Element));
     Cost += (Count - Shown) / 8 + 8 * (Rest.size() - Rest.count('\0'));

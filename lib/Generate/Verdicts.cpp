@@ -40,6 +40,8 @@ static std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
   const Corpus &Kept = Done.corpus();
   if (G.IsElsewhere)
     return "it is left to another shard";
+  if (!Done.failure().empty())
+    return "the code cannot be run: " + Done.failure();
   if (G.Evidence.empty())
     return "no probe can show it";
   if (Bench.Aims.isMet(G, Kept.reached())) {
@@ -79,6 +81,8 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
     for (uint32_t Marker : T.Markers)
       Holders[Marker] = &W;
   auto IsConfirmed = [&](const Goal &G) {
+    if (Confirmed.IsBroken)
+      return false;
     // A pair may be completed by a vector of the user's own tests.
     return Confirmed.Measured.empty() || G.Follows ||
            (G.Decision != NoIndex && Bench.Options.Measured) ||
@@ -100,7 +104,9 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
       V.Is = Verdict::Infeasible;
       V.Reason = Done.prover().premisesOf(G);
     } else if (Markers) {
-      V.Reason = "its test goes another way as a program of its own";
+      V.Reason = Confirmed.IsBroken
+                     ? "its test fails as a program of its own; see the warning"
+                     : "its test goes another way as a program of its own";
     } else {
       V.Reason = whyUnknown(Bench, Done, Made, G);
     }

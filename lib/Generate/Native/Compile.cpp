@@ -95,14 +95,14 @@ Machine::create(const Subject &S, const CodeMap &Map, bool OnlyEntries) {
   std::unique_ptr<Machine> M(new Machine(S, std::move(*Memory)));
   M->OnlyEntries = OnlyEntries;
   if (Error E = M->compile(Map))
-    return llvm::createStringError(
-        "cannot compile '" + S.Compile.File +
-        "' for this machine: " + toString(std::move(E)));
+    M->Failure = toString(std::move(E));
   return M;
 }
 
 Error Machine::load() {
   using llvm::sys::DynamicLibrary;
+  if (!Failure.empty())
+    return llvm::createStringError(Failure);
   for (const std::string &Library : S.Libraries)
     if (std::string Cause;
         kindOf(Library) == llvm::file_magic::elf_shared_object &&

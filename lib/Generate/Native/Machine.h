@@ -83,6 +83,8 @@ private:
   CheckedCode Code;
   std::unique_ptr<llvm::orc::LLJIT> Jit;
   void *const *Exports = nullptr;
+  /// Why the code could not be compiled, which load reports.
+  std::string Failure;
   /// By GlobalIndex.
   std::vector<uintptr_t> Globals;
   /// Those outside the arena, and their initial bytes.
