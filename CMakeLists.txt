@@ -42,6 +42,10 @@ if(GBT_BUILD_FUZZERS)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# The headers that users include.
+set(GBT_USER_HEADERS catch2.h cpputest.h doctest.h gtest.h harness.h
+    runtime-linux.h runtime.h unity.h)
+
 add_subdirectory(lib)
 add_subdirectory(tools)
 add_executable(gbt::gbt ALIAS gbt)

@@ -20,8 +20,8 @@ set_target_properties(${installed_targets} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${installed_targets}
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(FILES include/gbt/harness.h include/gbt/runtime.h
-        DESTINATION include/gbt)
+list(TRANSFORM GBT_USER_HEADERS PREPEND include/gbt/ OUTPUT_VARIABLE headers)
+install(FILES ${headers} DESTINATION include/gbt)
 install(DIRECTORY "${package_dir}" DESTINATION lib/cmake)
 install(DIRECTORY docs DESTINATION share/doc/gbt)
 install(FILES README.md DESTINATION share/doc/gbt)

@@ -133,7 +133,7 @@ function(_gbt_export_compile_commands name)
 endfunction()
 
 function(gbt_add_coverage)
-  cmake_parse_arguments(PARSE_ARGV 0 ARG "" "OUTPUT_DIRECTORY;ROOT"
+  cmake_parse_arguments(PARSE_ARGV 0 ARG "BY_TEST" "OUTPUT_DIRECTORY;ROOT"
     "CHECK;CTEST_OPTIONS;DEPENDS;EXCLUDE;FILTER;FORMATS;MIN")
   set(name coverage)
   list(LENGTH ARG_UNPARSED_ARGUMENTS count)
@@ -190,12 +190,17 @@ function(gbt_add_coverage)
     set(gate COMMAND "${gbt}" check ${selection} ${ARG_MIN} ${ARG_CHECK})
   endif()
 
+  set(ctest "${CMAKE_CTEST_COMMAND}")
+  if(ARG_BY_TEST)
+    set(ctest "${gbt}" ctest --ctest "${CMAKE_CTEST_COMMAND}" --)
+  endif()
+
   add_custom_target(${name}
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${out}" "${data}"
     COMMAND "${gbt}" reset "${data}"
     COMMAND "${CMAKE_COMMAND}" -E chdir "${PROJECT_BINARY_DIR}"
             "${CMAKE_COMMAND}" -E env "GBT_DIR=${data}"
-            "${CMAKE_CTEST_COMMAND}" -C "$<IF:$<CONFIG:>,None,$<CONFIG>>"
+            ${ctest} -C "$<IF:$<CONFIG:>,None,$<CONFIG>>"
             --output-on-failure ${ARG_CTEST_OPTIONS}
     COMMAND "${gbt}" report ${selection} ${outputs}
     ${gate}

@@ -1,30 +1,56 @@
 /* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  *
- * Sends coverage out of a program that was instrumented with runtime=bare:
+ * Lets a program tell its tests apart:
+ *
+ *   gbt_test_begin("empty input");
+ *   gbt_test_end(parse("") == 0 ? GBT_PASSED : GBT_FAILED);
+ *
+ * and sends coverage out of one that was instrumented with runtime=bare:
  *
  *   static __inline__ void put(char byte) { UART_DATA = byte; }
  *   ...
  *   run_tests();
  *   gbt_dump(put);
  *
- * `gbt import LOG --elf PROGRAM` then reads what `put` received. In any other
- * build both functions do nothing. The header needs no library, and suits C89
- * and later, and C++.
+ * `gbt import LOG --elf PROGRAM` then reads what `put` received. The calls can
+ * stay in a build without gbt. The header needs no library of its own, and
+ * suits C89 and later, and C++.
  */
 
 #ifndef GBT_RUNTIME_H
 #define GBT_RUNTIME_H
+
+enum gbt_outcome {
+  GBT_UNKNOWN = 0,
+  GBT_SKIPPED = 1,
+  GBT_PASSED = 2,
+  GBT_FAILED = 4
+};
 
 #if !defined __GNUC__ || !defined __ELF__
 
 /* gbt cannot instrument for this compiler or target. */
 #define gbt_dump(put) ((void)(put))
 #define gbt_reset() ((void)0)
+#define gbt_set_output(put) ((void)(put))
+#define gbt_test_begin(name) ((void)(name))
+#define gbt_test_end(outcome) ((void)(outcome))
 
 #else
 
 /* Keeps this code from being instrumented itself. */
 #pragma GCC system_header
+
+/* What any thread runs from now on belongs to this test. A test that is still
+ * running ends, with no outcome. For runtime=bare, the name must stay as it is
+ * until the test ends. */
+static __inline__ void gbt_test_begin(const char *__name);
+static __inline__ void gbt_test_end(enum gbt_outcome __outcome);
+
+/* The next three do nothing in a build without runtime=bare. */
+
+/* Where the two functions above send the counts, which they then reset. */
+static __inline__ void gbt_set_output(void (*__put)(char));
 
 /* Sends the counts as lines of ASCII, one byte at a time. It leaves them as
  * they are, and may be called again: `gbt import` counts nothing twice. */
@@ -174,6 +200,69 @@ __gbt1_small void gbt_dump(void (*__put)(char)) {
     __gbt1_dump_unit(&__out, __entry);
   __gbt1_begin_record(&__out);
   __gbt1_end_record(&__out);
+}
+
+struct __gbt1_bare_tests {
+  void (*__put)(char);
+  const char *__name;
+};
+__attribute__((__weak__)) struct __gbt1_bare_tests __gbt1_bare_tests = {0, 0};
+
+/* A test's name heads its dump, so a lost line cannot hand it other counts. */
+__gbt1_small void __gbt1_send_name(struct __gbt1_output *__out,
+                                   const char *__name, int __outcome) {
+  do {
+    const char *__marker = "@gbt2";
+    char __before = ':';
+    __out->__crc = 0xffffffff;
+    __out->__length = 0;
+    while (*__marker)
+      __gbt1_byte(__out, *__marker++);
+    __gbt1_field(__out, ':', __out->__number++, 1);
+    __gbt1_field(__out, ':', (__gbt1_u32)__outcome, 1);
+    for (; *__name && __out->__length <= 102; __before = 0)
+      __gbt1_field(__out, __before, (unsigned char)*__name++, 2);
+    __gbt1_end_record(__out);
+  } while (*__name);
+}
+
+__gbt1_small void __gbt1_switch_bare(const char *__next, int __outcome) {
+  const struct __gbt1_entry *__entry = __gbt1_next(0);
+  struct __gbt1_output __out;
+  __out.__put = __gbt1_bare_tests.__put;
+  __out.__number = 0;
+  if (!__entry || !__out.__put)
+    return;
+  if (__gbt1_bare_tests.__name && *__gbt1_bare_tests.__name)
+    __gbt1_send_name(&__out, __gbt1_bare_tests.__name, __outcome);
+  for (; __entry; __entry = __gbt1_next(__entry))
+    __gbt1_dump_unit(&__out, __entry);
+  __gbt1_begin_record(&__out);
+  __gbt1_end_record(&__out);
+  gbt_reset();
+  __gbt1_bare_tests.__name = __next;
+}
+
+#if defined __linux__ && __STDC_HOSTED__
+#include "runtime-linux.h"
+#else
+#define __gbt1_switch_hosted(next, outcome) ((void)0)
+#endif
+
+__gbt1_small void gbt_set_output(void (*__put)(char)) {
+  __gbt1_bare_tests.__put = __put;
+}
+
+__gbt1_small void gbt_test_begin(const char *__name) {
+  __gbt1_switch_bare(__name, GBT_UNKNOWN);
+  __gbt1_switch_hosted(__name, GBT_UNKNOWN);
+}
+
+__gbt1_small void gbt_test_end(enum gbt_outcome __outcome) {
+  int __known = __outcome == GBT_UNKNOWN || __outcome == GBT_SKIPPED ||
+                __outcome == GBT_PASSED;
+  __gbt1_switch_bare(0, __known ? __outcome : GBT_FAILED);
+  __gbt1_switch_hosted(0, __known ? __outcome : GBT_FAILED);
 }
 
 #endif

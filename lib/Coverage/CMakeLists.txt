@@ -35,6 +35,20 @@ gbt_add_library(Coverage
     SourceFile.cpp
     SourceTree.cpp
     Sources.cpp
+    Tests/ChangedCode.cpp
+    Tests/GeneratedTests.cpp
+    Tests/Hints.cpp
+    Tests/Impact.cpp
+    Tests/Minimize.cpp
+    Tests/ProjectNames.cpp
+    Tests/Ranking.cpp
+    Tests/SharedState.cpp
+    Tests/Slice.cpp
+    Tests/TestCoverage.cpp
+    Tests/TestLog.cpp
+    Tests/TestResults.cpp
+    Tests/TestSettings.cpp
+    Tests/Tests.cpp
     Threshold.cpp
     Tokens.cpp
     Variants.cpp

@@ -7,6 +7,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include <set>
 
 namespace gbt {
 
@@ -37,7 +38,24 @@ struct ModelsFile {
 struct CountsFile {
   uint64_t Module = 0;
   StringRef Counts;
+  /// That which the program was started as.
   StringRef Test;
+  /// Set if the counts belong to another test, or to one that has begun.
+  std::optional<NamedTest> Owner;
+};
+
+using UnitCounts =
+    std::vector<std::pair<RecordedUnit *, std::vector<ProbeCount>>>;
+
+/// As <gbt/runtime-linux.h> numbers them.
+enum class RecordKind : uint8_t { Counts, Begins, Ends };
+
+struct LogRecord {
+  RecordKind Is = RecordKind::Counts;
+  uint64_t Module = 0;
+  NamedTest Test;
+  /// Those of the module's counters that are not zero: offset in bytes, value.
+  std::vector<std::pair<uint64_t, uint64_t>> Words;
 };
 } // namespace
 
@@ -143,6 +161,14 @@ static Expected<CountsFile> parseCountsFile(StringRef Bytes) {
   File.Counts = In.bytes(Header.word());
   File.Test = In.bytes(Header.word());
   uint64_t TestHash = Header.word();
+  if (ByteReader(Bytes.substr(WordSize)).word() > 1) {
+    const uint64_t Number = Header.word();
+    const StringRef Name = Header.bytes(Header.word());
+    const std::optional<TestInfo> Info = TestInfo::decode(Number, Name);
+    if (!Info)
+      return CountsFileFormat.corrupted("no valid test");
+    File.Owner = {Name, *Info};
+  }
   if (Header.hasFailed() || In.hasFailed())
     return CountsFileFormat.truncated();
   if (!In.isDone())
@@ -183,6 +209,27 @@ static std::vector<ProbeCount> readCounters(ByteReader &In, const Unit &U) {
   return Counts;
 }
 
+static Error missingModule(uint64_t Module) {
+  return llvm::createStringError(
+      llvm::formatv("its models file, {0:x-16}{1}, is missing or damaged",
+                    Module, ModelsExtension));
+}
+
+static void addTest(Session &S, const NamedTest &Test, UnitCounts Found) {
+  const std::string Name = Test.Name.str();
+  S.Tests[Name].merge(Test.Info);
+  for (auto &[U, Counts] : Found)
+    if (!Counts.empty())
+      addCounts(*U, Name, std::move(Counts));
+}
+
+static void markLoaded(Session &S, ArrayRef<UnitLayout> Module,
+                       StringRef Test) {
+  for (const UnitLayout &Layout : Module)
+    if (auto U = S.Units.find(Layout.Hash); U != S.Units.end())
+      U->second.Tests.try_emplace(Test.str());
+}
+
 Error readCountsFile(Session &S, const ModuleLayouts &Modules,
                      StringRef Bytes) {
   Expected<CountsFile> File = parseCountsFile(Bytes);
@@ -190,13 +237,11 @@ Error readCountsFile(Session &S, const ModuleLayouts &Modules,
     return File.takeError();
   auto Module = Modules.find(File->Module);
   if (Module == Modules.end())
-    return llvm::createStringError(
-        llvm::formatv("its models file, {0:x-16}{1}, is missing or damaged",
-                      File->Module, ModelsExtension));
+    return missingModule(File->Module);
 
   // Live counters cannot have a checksum. But they have limits, and the bytes
   // between them stay zero.
-  std::vector<std::pair<RecordedUnit *, std::vector<ProbeCount>>> Found;
+  UnitCounts Found;
   ByteReader In(File->Counts);
   bool IsPadding = true;
   for (const UnitLayout &Layout : Module->second) {
@@ -212,9 +257,112 @@ Error readCountsFile(Session &S, const ModuleLayouts &Modules,
   if (In.hasFailed() || (IsPadding && !isZero(In.rest())))
     return CountsFileFormat.corrupted("impossible counts");
 
-  for (auto &[U, Counts] : Found)
-    addCounts(*U, File->Test.str(), std::move(Counts));
+  const NamedTest Owner = File->Owner.value_or(NamedTest{File->Test});
+  markLoaded(S, Module->second, File->Test);
+  markLoaded(S, Module->second, Owner.outerName().value_or(Owner.Name));
+  addTest(S, Owner, std::move(Found));
   return Error::success();
+}
+
+static Expected<LogRecord> parseRecord(ByteReader &In) {
+  if (Error E = TestLogFormat.readHeader(In))
+    return E;
+  RuntimeHash Hash;
+  auto Number = [&](uint64_t Max = UINT64_MAX) {
+    const uint64_t Value = In.number(Max);
+    Hash.add(Value);
+    return Value;
+  };
+  LogRecord R{RecordKind(Number(uint64_t(RecordKind::Ends))), Number()};
+  const uint64_t Encoded = Number();
+  R.Test.Name = In.bytes(Number());
+  for (unsigned char Byte : R.Test.Name)
+    Hash.add(Byte);
+  uint64_t Next = 0;
+  while (const uint64_t Step = Number(UINT32_MAX)) {
+    Next += Step;
+    R.Words.emplace_back((Next - 1) * WordSize, Number());
+  }
+  const uint64_t Stated = In.number();
+  if (In.hasFailed())
+    return TestLogFormat.truncated();
+  const std::optional<TestInfo> Info = TestInfo::decode(Encoded, R.Test.Name);
+  if (Stated != Hash.Value || !Info)
+    return TestLogFormat.corrupted("wrong checksum");
+  R.Test.Info = *Info;
+  return R;
+}
+
+/// Nothing if a count is impossible.
+static std::optional<UnitCounts>
+countsOf(Session &S, ArrayRef<UnitLayout> Module, const LogRecord &R) {
+  UnitCounts Found;
+  const UnitLayout *Layout = nullptr;
+  RecordedUnit *U = nullptr;
+  for (auto [Offset, Value] : R.Words) {
+    while (!Module.empty() && Module.front().Offset <= Offset) {
+      Layout = &Module.front();
+      Module = Module.drop_front();
+      U = nullptr;
+    }
+    if (!Layout)
+      return std::nullopt;
+    if (!U) {
+      const auto Known = S.Units.find(Layout->Hash);
+      if (Known == S.Units.end())
+        continue;
+      U = Found.emplace_back(&Known->second, 0).first;
+    }
+    const bool IsHit = U->Model.Mode == CountMode::Hit;
+    uint64_t Probe = (Offset - Layout->Offset) / (IsHit ? 1 : WordSize);
+    for (; Value; Value = IsHit ? Value >> 8 : 0, ++Probe) {
+      const uint64_t Count = IsHit ? Value & 0xff : Value;
+      if (Probe >= U->Model.NumProbes || Count > (IsHit ? 1 : MaxCount))
+        return std::nullopt;
+      if (Count)
+        Found.back().second.push_back({ProbeIndex(Probe), Count});
+    }
+  }
+  return Found;
+}
+
+Error readTestLog(Session &S, const ModuleLayouts &Modules, StringRef Bytes) {
+  std::map<StringRef, int64_t> Running;
+  std::set<std::pair<uint64_t, StringRef>> Loaded;
+  auto Add = [&](const LogRecord &R) -> Error {
+    if (R.Is != RecordKind::Counts) {
+      Running[R.Test.Name] += R.Is == RecordKind::Begins ? 1 : -1;
+      addTest(S, R.Test, {});
+      return Error::success();
+    }
+    const auto Module = Modules.find(R.Module);
+    if (Module == Modules.end())
+      return missingModule(R.Module);
+    std::optional<UnitCounts> Found = countsOf(S, Module->second, R);
+    if (!Found)
+      return TestLogFormat.corrupted("impossible counts");
+    const StringRef Outer = R.Test.outerName().value_or(R.Test.Name);
+    if (Loaded.emplace(R.Module, Outer).second)
+      markLoaded(S, Module->second, Outer);
+    addTest(S, R.Test, std::move(*Found));
+    return Error::success();
+  };
+
+  Error First = Error::success();
+  while (!Bytes.empty()) {
+    ByteReader In(Bytes);
+    Expected<LogRecord> R = parseRecord(In);
+    Bytes = R ? In.rest() : Bytes.substr(Bytes.find(TestLogFormat.Magic, 1));
+    Error E = R ? Add(*R) : R.takeError();
+    if (First)
+      llvm::consumeError(std::move(E));
+    else
+      First = std::move(E);
+  }
+  for (auto [Name, Count] : Running)
+    if (Count > 0)
+      S.Tests[Name.str()].merge({TestOutcome::Unfinished});
+  return First;
 }
 
 } // namespace gbt

@@ -9,7 +9,9 @@
 namespace gbt {
 
 FileLock::FileLock(const Twine &Path, int Operation)
-    : Descriptor(::open(Path.str().c_str(), O_RDWR | O_CLOEXEC)),
+    : Descriptor(
+          ::open(Path.str().c_str(),
+                 (Operation == LOCK_SH ? O_RDONLY : O_RDWR) | O_CLOEXEC)),
       WasRefused(llvm::sys::RetryAfterSignal(-1, ::flock, Descriptor,
                                              Operation) != 0 &&
                  errno == EWOULDBLOCK) {}
@@ -20,6 +22,8 @@ FileLock::~FileLock() {
 }
 
 FileLock FileLock::waitFor(const Twine &Path) { return {Path, LOCK_EX}; }
+
+FileLock FileLock::share(const Twine &Path) { return {Path, LOCK_SH}; }
 
 bool FileLock::isHeld(const Twine &Path) {
   return FileLock(Path, LOCK_EX | LOCK_NB).WasRefused;

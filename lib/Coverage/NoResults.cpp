@@ -40,15 +40,20 @@ static Error requireConfigs(const Session &S, const Selection &Chosen) {
   return Error::success();
 }
 
-static Error requireRun(ArrayRef<const RecordedUnit *> Units,
-                        const Selection &Chosen, const Selector &Select) {
+static bool hasRunIn(const RecordedUnit &U, ArrayRef<NamedTest> Tests) {
+  return !U.Tests.empty() && llvm::any_of(Tests, [&](const NamedTest &Test) {
+    return hasLoaded(U, Test);
+  });
+}
+
+static Error requireRun(const Session &S, ArrayRef<const RecordedUnit *> Units,
+                        const Selection &Chosen, ArrayRef<NamedTest> Selected) {
   std::set<StringRef> Tests;
   for (const RecordedUnit *U : Units) {
-    for (const auto &[Name, Counts] : U->Tests) {
-      if (Select.selectsTest(Name))
-        return Error::success();
+    if (hasRunIn(*U, Selected))
+      return Error::success();
+    for (const auto &[Name, Counts] : U->Tests)
       Tests.insert(Name);
-    }
   }
   if (Tests.empty()) {
     if (llvm::none_of(Units, [](auto *U) { return U->Model.Failure.empty(); }))
@@ -60,16 +65,25 @@ static Error requireRun(ArrayRef<const RecordedUnit *> Units,
         "and name the folder that they write to: $GBT_DIR, or else gbt-data/ "
         "where they start");
   }
+  if (!Selected.empty() && !S.Tests.empty() && Chosen.Configs.empty())
+    return createStringError("the selected tests, such as '" +
+                             Selected.front().Name +
+                             "', started no instrumented program");
+  if (Selected.empty() &&
+      !selectTests(testsOf(S), {.Tests = Chosen.Tests}).empty())
+    return createStringError("--exclude-test, --exclude-failed and "
+                             "--exclude-generated leave no recorded test");
   Tests.erase("");
-  return createStringError(
-      "no recorded test matches '" + llvm::join(Chosen.Tests, "' or '") +
-      (Tests.empty() ? "'; no run has a name, so give one with 'gbt run --test "
-                       "NAME' or $GBT_TEST"
-                     : "'; the tests are " + listSome(Tests)));
+  return createStringError("no recorded test matches '" +
+                           llvm::join(Chosen.Tests, "' or '") + "'; " +
+                           (Tests.empty()
+                                ? HowToNameTests.str()
+                                : "the tests are " + listSome(Tests)));
 }
 
 Expected<std::vector<const RecordedUnit *>>
-selectUnits(const Session &S, const Selection &Chosen, const Selector &Select) {
+selectUnits(const Session &S, const Selection &Chosen, const Selector &Select,
+            ArrayRef<NamedTest> Tests) {
   if (S.Units.empty())
     return createStringError(
         S.Damaged.empty()
@@ -84,7 +98,7 @@ selectUnits(const Session &S, const Selection &Chosen, const Selector &Select) {
   for (const auto &[Hash, U] : S.Units)
     if (Select.selectsConfig(U.Model.Config))
       Units.push_back(&U);
-  if (Error E = requireRun(Units, Chosen, Select))
+  if (Error E = requireRun(S, Units, Chosen, Tests))
     return E;
   return Units;
 }
@@ -133,11 +147,9 @@ static Error nothingSelected(const Results &R, const Selection &Chosen) {
 }
 
 Error requireResults(const Results &R, const Selection &Chosen,
-                     const Selector &Select) {
+                     ArrayRef<NamedTest> Tests) {
   auto HasRun = [&](const MatchedUnit &U) {
-    return llvm::any_of(U.Recorded->Tests, [&](const auto &Test) {
-      return Select.selectsTest(Test.first);
-    });
+    return hasRunIn(*U.Recorded, Tests);
   };
   const bool HasCode =
       llvm::any_of(R.Files,

@@ -10,14 +10,19 @@
 
 namespace gbt {
 
+inline constexpr StringRef HowToNameTests =
+    "no run has a name, so give one with 'gbt run --test NAME' or $GBT_TEST, "
+    "run CTest as 'gbt ctest', or include a listener such as <gbt/gtest.h>";
+
 /// The units of the selected configurations. Fails unless one of them has run
-/// in a selected test.
+/// in one of the selected \p Tests.
 Expected<std::vector<const RecordedUnit *>>
-selectUnits(const Session &S, const Selection &Chosen, const Selector &Select);
+selectUnits(const Session &S, const Selection &Chosen, const Selector &Select,
+            ArrayRef<NamedTest> Tests);
 
 /// Fails if \p R holds no code, or if all its runs are stale.
 Error requireResults(const Results &R, const Selection &Chosen,
-                     const Selector &Select);
+                     ArrayRef<NamedTest> Tests);
 
 /// The deepest folder that holds the main files of \p Units, of which there is
 /// at least one.

@@ -38,6 +38,7 @@ static Error resetFolder(StringRef Folder) {
   for (fs::directory_iterator Entry(Folder, EC), End; !EC && Entry != End;
        Entry.increment(EC)) {
     if (Entry->path().ends_with(ModelsExtension) ||
+        Entry->path().ends_with(TestLogExtension) ||
         Entry->path().ends_with(ImportExtension))
       Others.push_back(Entry->path());
     else if (Entry->path().ends_with(CountsExtension))

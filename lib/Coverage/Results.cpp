@@ -7,6 +7,7 @@
 #include "NoResults.h"
 #include "Waivers/Waivers.h"
 #include "gbt/Support/Progress.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Parallel.h"
@@ -24,16 +25,31 @@ void Totals::add(Metric M, Status S) {
   T.Infeasible += S == Status::Infeasible;
 }
 
-static void sumProbes(Results &R, const Selector &Select) {
+static void listTests(Results &R, const Session &S,
+                      ArrayRef<NamedTest> Selected) {
+  llvm::DenseSet<StringRef> Recorded, Usable;
+  for (const auto &[Hash, U] : S.Units)
+    for (const auto &[Name, Counts] : U.Tests)
+      Recorded.insert(Name);
+  for (const MatchedUnit &U : R.Units.Fresh)
+    for (const auto &[Name, Counts] : U.Recorded->Tests)
+      Usable.insert(Name);
+  for (const NamedTest &Test : Selected) {
+    if (Usable.contains(Test.Name) || !Recorded.contains(Test.Name) ||
+        Usable.contains(Test.outerName().value_or(Test.Name)))
+      R.Tests.push_back(Test);
+  }
+}
+
+static void sumProbes(Results &R) {
   for (const MatchedUnit &U : R.Units.Fresh) {
     const Unit &Model = U.Recorded->Model;
     R.Configs.insert(Model.Config);
     R.IsHitOnly |= Model.Mode == CountMode::Hit;
     std::vector<uint64_t> &Sums = R.Probes.emplace_back(Model.NumProbes);
     for (const auto &[Test, Counts] : U.Recorded->Tests) {
-      if (!Select.selectsTest(Test))
+      if (!findTest(R.Tests, Test))
         continue;
-      R.Tests.insert(Test);
       for (const ProbeCount &C : Counts)
         Sums[C.Probe] = llvm::SaturatingAdd(Sums[C.Probe], C.Count);
     }
@@ -237,8 +253,9 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
   Expected<Selector> Select = Selector::create(Chosen);
   if (!Select)
     return Select.takeError();
+  const std::vector<NamedTest> Tests = selectTests(testsOf(S), Chosen);
   Expected<std::vector<const RecordedUnit *>> Units =
-      selectUnits(S, Chosen, *Select);
+      selectUnits(S, Chosen, *Select, Tests);
   if (!Units)
     return Units.takeError();
   Expected<std::vector<StoredUnit>> Proofs = readProofs(Chosen.Proofs);
@@ -255,7 +272,8 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
     Elsewhere.Sources.Root = commonFolder(R.Units.Unwanted);
     return computeResults(S, Elsewhere, Lex);
   }
-  sumProbes(R, *Select);
+  listTests(R, S, Tests);
+  sumProbes(R);
   mergeFunctions(R, *Select);
   findOmissions(R, *Select);
   applyWaivers(R, Chosen.Waivers, *Select, Lex);
@@ -266,7 +284,7 @@ Expected<Results> computeResults(const Session &S, const Selection &Chosen,
     addVariants(R, *Select, Chosen.Waivers);
   sortFiles(R);
   findCaveats(R, S, *Select);
-  if (Error E = requireResults(R, Chosen, *Select))
+  if (Error E = requireResults(R, Chosen, Tests))
     return E;
   return R;
 }

@@ -113,6 +113,27 @@ bool Revision::tracks(StringRef Path) const {
   return Path.consume_front(Top) && Staged.contains(Path);
 }
 
+Expected<std::vector<std::string>> Revision::changedFiles() const {
+  std::vector<std::string> Names, Untracked;
+  if (Error E =
+          askGitForRecords(Top, {"diff", "--name-only", "-z", "--no-renames",
+                                 "--no-ext-diff", "--ignore-submodules=none",
+                                 Commit, "--"})
+              .moveInto(Names))
+    return E;
+  if (Error E = askGitForRecords(
+                    Top, {"ls-files", "-z", "--others", "--exclude-standard"})
+                    .moveInto(Untracked))
+    return E;
+  BuildFolders Builds(Top);
+  for (const std::string &Name : Untracked)
+    if (!Builds.hold(Name))
+      Names.push_back(Name);
+  for (std::string &Name : Names)
+    Name.insert(0, Top);
+  return Names;
+}
+
 StringRef Revision::submoduleOf(StringRef Name) const {
   while (!(Name = llvm::sys::path::parent_path(Name)).empty())
     if (auto Found = Committed.find(Name);

@@ -2,9 +2,10 @@
 //
 // What the files of a working tree held at a commit.
 //
-// It reads git's trees and blobs, and never asks git for a diff. So none of the
-// user's settings for diffs matter, a text from a session file serves as well
-// as one on disk, and a file that was moved without telling git is followed.
+// It reads git's trees and blobs, and never asks git for a patch. So none of
+// the user's settings for diffs matter, a text from a session file serves as
+// well as one on disk, and a file that was moved without telling git is
+// followed.
 
 #ifndef GBT_LIB_COVERAGE_REVISION_H
 #define GBT_LIB_COVERAGE_REVISION_H
@@ -36,6 +37,13 @@ public:
   /// lies outside the repository, is ignored or was generated does not differ.
   Expected<Texts> formerTexts(ArrayRef<std::string> Paths,
                               TextReader Read) const;
+
+  /// It ends in a slash.
+  StringRef top() const { return Top; }
+
+  /// The absolute paths of all that has been edited, added or deleted since,
+  /// committed or not. What is ignored or was generated is not among them.
+  Expected<std::vector<std::string>> changedFiles() const;
 
 private:
   struct Entry {

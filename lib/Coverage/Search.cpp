@@ -16,7 +16,7 @@ namespace path = llvm::sys::path;
 
 static bool isDataFile(StringRef Path) {
   return Path.ends_with(ModelsExtension) || Path.ends_with(CountsExtension) ||
-         Path.ends_with(ImportExtension);
+         Path.ends_with(ImportExtension) || Path.ends_with(TestLogExtension);
 }
 
 static bool mayBeBinary(StringRef Path) {
@@ -78,6 +78,8 @@ void Searcher::addFile(const std::string &Path, bool IsInDataFolder) {
     add(Found.Counts, Path);
     // A listing can miss the earlier of two files that appear during it.
     add(Found.Models, modelsFileOf(Path));
+  } else if (StringRef(Path).ends_with(TestLogExtension)) {
+    add(Found.TestLogs, Path);
   } else if (StringRef(Path).ends_with(ImportExtension)) {
     add(Found.Sessions, Path);
   } else if (IsInDataFolder && !IsHidden) {

@@ -2,7 +2,9 @@
 
 #include "gbt/Coverage/Selection.h"
 #include "SourceTree.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/GlobPattern.h"
 
 namespace gbt {
 
@@ -25,6 +27,58 @@ static Error compile(StringRef Option, ArrayRef<std::string> Patterns,
   return Error::success();
 }
 
+namespace {
+class TestPatterns {
+public:
+  explicit TestPatterns(ArrayRef<std::string> Patterns) {
+    // What is no glob, such as "parse[", can still be the name of a test.
+    for (StringRef Pattern : Patterns) {
+      Names.insert(Pattern);
+      if (Pattern.find_first_of("*?[\\") == StringRef::npos)
+        continue;
+      if (auto Glob =
+              llvm::expectedToOptional(llvm::GlobPattern::create(Pattern)))
+        Globs.push_back(std::move(*Glob));
+    }
+  }
+
+  /// The tests must be asked about in order, so that an outer one comes first.
+  bool match(const NamedTest &Test) {
+    const StringRef Outer = Test.outerName().value_or("");
+    if (!matchName(Test.Name) && !matchName(Test.ownName()) &&
+        (Outer.empty() || (!Matched.contains(Outer) && !matchName(Outer))))
+      return false;
+    Matched.insert(Test.Name);
+    return true;
+  }
+
+private:
+  bool matchName(StringRef Name) const {
+    return Names.contains(Name) ||
+           llvm::any_of(Globs, [&](const llvm::GlobPattern &Glob) {
+             return Glob.match(Name);
+           });
+  }
+
+  llvm::DenseSet<StringRef> Names, Matched;
+  std::vector<llvm::GlobPattern> Globs;
+};
+} // namespace
+
+std::vector<NamedTest> selectTests(ArrayRef<NamedTest> All,
+                                   const Selection &S) {
+  TestPatterns Wanted(S.Tests), Unwanted(S.ExcludedTests);
+  std::vector<NamedTest> Selected;
+  for (const NamedTest &Test : All) {
+    const bool IsWanted = S.Tests.empty() || Wanted.match(Test);
+    if (!Unwanted.match(Test) && IsWanted &&
+        !(S.ExcludesFailed && Test.Info.hasFailed()) &&
+        !(S.ExcludesGenerated && Test.Info.IsGenerated))
+      Selected.push_back(Test);
+  }
+  return Selected;
+}
+
 Expected<Selector> Selector::create(const Selection &S) {
   Selector Result(S);
   Result.FiltersFolder = realPath(absolutePath(S.FiltersFolder));
@@ -33,10 +87,6 @@ Expected<Selector> Selector::create(const Selection &S) {
     return E;
   if (Error E = compile("--exclude", S.Excludes, Result.Excludes))
     return E;
-  // What is no glob, such as "parse[", can still be the name of a test.
-  for (const std::string &Test : S.Tests)
-    if (auto Glob = llvm::expectedToOptional(llvm::GlobPattern::create(Test)))
-      Result.Tests.push_back(std::move(*Glob));
   return Result;
 }
 
@@ -66,13 +116,6 @@ bool Selector::selectsFile(const FileName &File) {
         (Filters.empty() || anyMatches(Filters, FiltersFolder, File)) &&
         !anyMatches(Excludes, ExcludesFolder, File);
   return Answer->second;
-}
-
-bool Selector::selectsTest(StringRef Name) const {
-  return S->Tests.empty() || llvm::is_contained(S->Tests, Name) ||
-         llvm::any_of(Tests, [&](const llvm::GlobPattern &Glob) {
-           return Glob.match(Name);
-         });
 }
 
 bool Selector::selectsConfig(StringRef Name) const {

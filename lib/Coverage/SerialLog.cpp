@@ -9,7 +9,8 @@
 namespace gbt {
 
 constexpr StringRef Marker = "@gbt";
-constexpr unsigned RecordVersion = 1;
+/// Version 2 adds the records that name a test.
+constexpr unsigned RecordVersion = 2;
 constexpr size_t ChecksumDigits = 8;
 constexpr unsigned Hex = 16;
 
@@ -32,6 +33,7 @@ struct Run {
   uint32_t EarlierDumps = 0;
   /// The last dump of the log that had this unit.
   size_t Dump = 0;
+  std::string Test;
 };
 
 class LogReader {
@@ -45,8 +47,10 @@ public:
 private:
   void follow(uint32_t Number);
   void endDump();
+  void addName(StringRef Fields);
+  std::string testOfDump();
   Error addRecord(const Record &R);
-  void endRun(uint64_t UnitHash, Run &Ended);
+  void endRun(uint64_t UnitHash, Run &Done);
   void fault(const Twine &Cause);
 
   Session &S;
@@ -58,6 +62,10 @@ private:
   std::optional<uint64_t> Next;
   size_t NumUnitsInDump = 0;
   bool HasGap = false;
+  /// What the records at the head of the dump have said of its test.
+  std::string OwnName;
+  TestOutcome Ended = TestOutcome::Unknown;
+  std::optional<std::string> DumpTest;
   std::optional<std::string> FirstFault;
 };
 
@@ -108,6 +116,8 @@ void LogReader::follow(uint32_t Number) {
     ++NumDumps;
     Next = NumUnitsInDump = 0;
     HasGap = false;
+    OwnName.clear();
+    DumpTest.reset();
   }
   if (Number > *Next) {
     fault("records are missing before this one");
@@ -125,11 +135,42 @@ void LogReader::endDump() {
   Next.reset();
 }
 
-void LogReader::endRun(uint64_t UnitHash, Run &Ended) {
+void LogReader::addName(StringRef Fields) {
+  SmallVector<StringRef, 3> Parts;
+  Fields.split(Parts, ':');
+  uint32_t Number = 0, Stated = 0;
+  std::string Piece;
+  if (Parts.size() != 3 || Parts[0].getAsInteger(Hex, Number) ||
+      Parts[1].getAsInteger(Hex, Stated) ||
+      Stated > unsigned(TestOutcome::Failed) ||
+      !llvm::tryGetFromHex(Parts[2], Piece))
+    return fault("the record is garbled");
+  follow(Number);
+  OwnName += Piece;
+  Ended = TestOutcome(Stated);
+}
+
+/// After a gap, the name may be incomplete, or the counts of another dump.
+std::string LogReader::testOfDump() {
+  if (HasGap || OwnName.empty())
+    return Test;
+  if (!DumpTest) {
+    auto [Name, Info] = innerTest(Test, OwnName);
+    Info.Ended = Ended;
+    S.Tests[Name].merge(Info);
+    DumpTest = Name;
+  }
+  return *DumpTest;
+}
+
+void LogReader::endRun(uint64_t UnitHash, Run &Done) {
   std::vector<ProbeCount> Counts;
-  for (auto [Probe, Count] : std::exchange(Ended.Counts, {}))
+  for (auto [Probe, Count] : std::exchange(Done.Counts, {}))
     Counts.push_back({Probe, Count});
-  addCounts(S.Units.at(UnitHash), Test, std::move(Counts));
+  RecordedUnit &U = S.Units.at(UnitHash);
+  U.Tests.try_emplace(Test);
+  if (!Counts.empty())
+    addCounts(U, Done.Test, std::move(Counts));
 }
 
 Error LogReader::addRecord(const Record &R) {
@@ -149,6 +190,7 @@ Error LogReader::addRecord(const Record &R) {
     Current.Dump = NumDumps;
     ++NumUnitsInDump;
   }
+  Current.Test = testOfDump();
 
   for (auto [Index, Count] : llvm::enumerate(R.Counts))
     if (Count > 0 && (R.FirstProbe + Index >= U.NumProbes ||
@@ -178,6 +220,10 @@ Error LogReader::read(StringRef Text, size_t AtLine) {
         "line " + Twine(Line) + ": the record has format version " +
         Twine(Version) + ", from a newer gbt; this one reads version " +
         Twine(RecordVersion));
+  if (Checked && Version == 2) {
+    addName(Checked->split(':').second);
+    return Error::success();
+  }
   std::optional<Record> R =
       Checked ? parseFields(Checked->split(':').second) : std::nullopt;
   if (!R) {

@@ -9,10 +9,6 @@
 
 namespace gbt {
 
-/// Readers skip this number, so a later gbt can say there whether a test
-/// passed.
-constexpr uint64_t ReservedForOutcome = 0;
-
 namespace {
 /// Numbers strings that many units share, in the order of their first use.
 class StringTable {
@@ -83,10 +79,13 @@ std::string serializeSession(const Session &S) {
   Out.number(Texts.size());
   for (StringRef Text : Texts.strings())
     Out.string(Text);
+  for (const auto &[Test, Info] : S.Tests)
+    Tests.index(Test);
   Out.number(Tests.size());
   for (StringRef Test : Tests.strings()) {
     Out.string(Test);
-    Out.number(ReservedForOutcome);
+    const auto Known = S.Tests.find(Test);
+    Out.number(Known == S.Tests.end() ? 0 : Known->second.encode());
   }
   Out.bytes(Units.take());
   Out.number(S.Damaged.size());
@@ -94,7 +93,12 @@ std::string serializeSession(const Session &S) {
     Out.string(File.Path);
     Out.string(File.Cause);
   }
-  return seal(SessionFormat, Out.take());
+  // Earlier releases can go on reading what needs no more than they know.
+  Format Oldest = SessionFormat;
+  if (llvm::all_of(llvm::make_second_range(S.Tests),
+                   [](const TestInfo &Info) { return Info == TestInfo(); }))
+    Oldest.Version = 1;
+  return seal(Oldest, Out.take());
 }
 
 Error writeSessionFile(const Session &S, StringRef Path) {
@@ -143,7 +147,11 @@ Error readSessionFile(Session &S, StringRef Bytes) {
   std::vector<std::string> Tests(In.count());
   for (std::string &Test : Tests) {
     Test = In.string();
-    In.number();
+    const std::optional<TestInfo> Info = TestInfo::decode(In.number(), Test);
+    if (!Info)
+      In.fail();
+    else if (!In.hasFailed())
+      S.Tests[Test].merge(*Info);
   }
 
   for (size_t Left = In.count(); Left > 0 && !In.hasFailed(); --Left)

@@ -4,6 +4,7 @@
 #include "GateSettings.h"
 #include "ProofFile.h"
 #include "SourceTree.h"
+#include "Tests/TestSettings.h"
 #include "gbt/Coverage/Justify.h"
 #include "gbt/Support/Paths.h"
 #include "gbt/Support/PlacedError.h"
@@ -179,6 +180,9 @@ Expected<Settings> readSettings(StringRef Path) {
           {"exclude", patterns(Chosen.Excludes)},
           {"path-map", With(readPathMaps)},
           {"test", Chosen.Tests},
+          {"exclude-test", Chosen.ExcludedTests},
+          {"exclude-failed", Chosen.ExcludesFailed},
+          {"exclude-generated", Chosen.ExcludesGenerated},
           {"config", Chosen.Configs},
           {"exclude-macro", Chosen.Waivers.Macros},
           {"exclude-function", Chosen.Waivers.Functions},
@@ -186,6 +190,8 @@ Expected<Settings> readSettings(StringRef Path) {
           {"justifications", With(readJustifications)},
           {"proofs", With(readProofPaths)},
           {"check", With(readGate)},
+          {"hints", With(readHintSettings)},
+          {"select", With(readSelectSettings)},
           {"feature-model", With(readFeatureModelPath)},
           {"feature-prefix", S.Variability.Prefix},
           {"feature-style", With(readFeatureStyle)},

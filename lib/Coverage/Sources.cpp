@@ -193,7 +193,7 @@ embedSources(Session &S, const SourceOptions &Options, const Lexer &Lex) {
     return !HasFreshRun || llvm::any_of(U.Sources, LacksText);
   });
 
-  Session Embedded{.Damaged = S.Damaged};
+  Session Embedded{.Damaged = S.Damaged, .Tests = S.Tests};
   llvm::DenseMap<const SourceFile *, std::shared_ptr<const std::string>> Texts;
   for (const MatchedUnit &U :
        llvm::concat<MatchedUnit>(Matched.Fresh, Matched.Stale)) {

@@ -8,6 +8,7 @@ gbt_add_library(Report
     HTML/Audit.cpp
     HTML/Data.cpp
     HTML/HTML.cpp
+    Hints.cpp
     JSON.cpp
     Lcov.cpp
     Markdown.cpp
@@ -21,6 +22,8 @@ gbt_add_library(Report
     Report.cpp
     SonarQube.cpp
     Terminal.cpp
+    TestLists.cpp
+    TestWording.cpp
     Text.cpp
     Variants.cpp
     Verdict.cpp
@@ -30,6 +33,6 @@ gbt_add_library(Report
   USES gbtCoverage pugixml::pugixml)
 
 gbt_embed(gbtReport
-  HTML/audit.html HTML/index.html HTML/report.css
+  HTML/audit.html HTML/hints.html HTML/index.html HTML/report.css
   HTML/Common.js HTML/File.js HTML/FileView.js HTML/Inspector.js HTML/Listing.js
-  HTML/Main.js HTML/Tree.js)
+  HTML/Main.js HTML/Tests.js HTML/Tree.js)

@@ -3,8 +3,10 @@
 // Writes the report that docs/json.md describes.
 
 #include "llvm/Support/JSON.h"
+#include "TestWording.h"
 #include "Variants.h"
 #include "Waivers.h"
+#include "gbt/Coverage/TestCoverage.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/ADT/Sequence.h"
@@ -15,10 +17,6 @@ namespace json = llvm::json;
 
 constexpr int SchemaVersion = 1;
 
-static json::Value text(StringRef Bytes) {
-  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
-}
-
 static StringRef useName(Use U) {
   static constexpr StringRef Names[] = {"none", "compile-time", "run-time"};
   return Names[unsigned(U)];
@@ -28,9 +26,12 @@ namespace {
 
 class Writer {
 public:
-  Writer(raw_ostream &OS, const ReportOptions &Options)
+  Writer(raw_ostream &OS, const Results &R, const ReportOptions &Options)
       : J(OS), Metrics(Options.defaultAndChosen()),
-        IsDetailed(Options.IsDetailed) {}
+        IsDetailed(Options.IsDetailed), AllTests(R.Tests) {
+    if (Options.IsByTest)
+      ByTest.emplace(R);
+  }
 
   void writeReport(const Results &R);
 
@@ -47,7 +48,7 @@ private:
   template <typename Range> void names(StringRef Key, const Range &Names) {
     J.attributeArray(Key, [&] {
       for (StringRef Name : Names)
-        J.value(text(Name));
+        J.value(jsonText(Name));
     });
   }
 
@@ -64,6 +65,10 @@ private:
   json::OStream J;
   std::vector<Metric> Metrics;
   bool IsDetailed;
+  ArrayRef<NamedTest> AllTests;
+  /// Both are set only if tests are to be listed.
+  std::optional<TestCoverage> ByTest;
+  std::optional<FunctionTests> Tests;
   llvm::DenseMap<const Waiver *, size_t> WaiverIndices;
 };
 
@@ -95,14 +100,14 @@ void Writer::writeFigures(const Totals &Figures) {
 void Writer::writeWaiver(const ListedWaiver &W) {
   J.attribute("kind", name(W.Is));
   J.attribute("status", name(W.Flagged));
-  J.attribute("reason", text(W.Reason));
+  J.attribute("reason", jsonText(W.Reason));
   if (!W.Path.empty()) {
-    J.attribute("path", text(W.Path));
+    J.attribute("path", jsonText(W.Path));
     writePosition(W.At);
   }
   if (W.Code.File) {
     J.attributeObject("code", [&] {
-      J.attribute("path", text(W.Code.File->name().Path));
+      J.attribute("path", jsonText(W.Code.File->name().Path));
       writePosition(W.Code.begin());
     });
     J.attribute("never", name(W.Never));
@@ -124,14 +129,17 @@ void Writer::writeItem(const FunctionResult &F, const ItemResult &I) {
     J.attribute("end-line", I.At.end().Line);
     J.attribute("end-column", I.At.end().Column);
     if (I.At.File != F.At.File)
-      J.attribute("path", text(I.At.File->name().Path));
+      J.attribute("path", jsonText(I.At.File->name().Path));
   }
   if (Model.IsImplicit)
     J.attribute("implicit", true);
   if (isBoolean(Model.Kind))
     J.attribute("negated", Model.IsNegated);
   if (Model.Kind == ItemKind::Term && !Model.IsImplicit)
-    J.attribute("text", text(expressionText(I, 1000)));
+    J.attribute("text", jsonText(expressionText(I, 1000)));
+  if (Tests)
+    J.attribute("tests",
+                jsonNames(AllTests, Tests->thatStarted(&I - F.Items.data())));
   J.attributeObject("counters", [&] {
     for (Counter C : countersOf(Model))
       J.attribute(name(C), I.Counts[C]);
@@ -149,10 +157,12 @@ void Writer::writeObligation(const FunctionResult &F,
     J.attribute("waiver", WaiverIndices[O.Waived]);
   if (O.Proved) {
     J.attributeObject("proof", [&] {
-      J.attribute("path", text(O.Proved->Path));
+      J.attribute("path", jsonText(O.Proved->Path));
       names("assumptions", O.Proved->Assumptions);
     });
   }
+  if (Tests && O.Of != Metric::MCDC)
+    J.attribute("tests", jsonNames(AllTests, Tests->thatMet(O)));
   const Attribution By = F.attributionOf(O);
   names("compiled-in", By.CompiledIn);
   names("covered-in", By.CoveredIn);
@@ -167,9 +177,9 @@ void Writer::writeVariant(const VariantResult &V, VariantWording &Wording) {
     J.attribute("waiver", WaiverIndices[V.Waived]);
   names("compiled-in", V.CompiledIn);
   if (StringRef Written = Wording.written(V); !Written.empty())
-    J.attribute("written", text(Written));
+    J.attribute("written", jsonText(Written));
   if (StringRef Presence = Wording.presence(V); !Presence.empty())
-    J.attribute("presence", text(Presence));
+    J.attribute("presence", jsonText(Presence));
 }
 
 void Writer::writeVector(const DecisionTree &Tree, const Vector &V) {
@@ -182,8 +192,12 @@ void Writer::writeDecision(const DecisionResult &D) {
   J.attribute("item", D.Root);
   J.attribute("terms", json::Array(D.Terms));
   J.attribute("recorded", hasVectors(D.Recorded));
+  const std::vector<TestList> OfVectors =
+      Tests ? Tests->ofVectors(D) : std::vector<TestList>();
   objects("vectors", llvm::seq(D.Vectors.size()), [&](size_t Index) {
     writeVector(Tree, D.Vectors[Index]);
+    if (Tests)
+      J.attribute("tests", jsonNames(AllTests, OfVectors[Index]));
     J.attributeArray("effective", [&] {
       for (bool IsEffective : Tree.effectiveTerms(D.Vectors[Index]))
         J.value(IsEffective);
@@ -201,13 +215,15 @@ void Writer::writeDecision(const DecisionResult &D) {
 
 void Writer::writeFunction(const FileFunction &Listed) {
   const FunctionResult &F = *Listed.Result;
-  J.attribute("name", text(F.Name));
+  J.attribute("name", jsonText(F.Name));
   writePosition(F.At.begin());
   writeFigures(Listed.Figures);
   J.attribute("use", useName(F.Used));
   names("configs", F.Configs);
   if (!IsDetailed)
     return;
+  if (ByTest)
+    Tests = ByTest->of(F);
   objects("items", F.Items, [&](const ItemResult &I) { writeItem(F, I); });
   objects("obligations",
           llvm::make_filter_range(F.Obligations,
@@ -227,7 +243,7 @@ void Writer::writeReport(const Results &R) {
   writeFigures(R.Figures);
   VariantWording Wording(R);
   objects("files", R.Files, [&](const FileResult &File) {
-    J.attribute("path", text(File.File->name().Path));
+    J.attribute("path", jsonText(File.File->name().Path));
     writeFigures(File.Figures);
     objects("functions", File.Functions,
             [&](const FileFunction &F) { writeFunction(F); });
@@ -235,34 +251,41 @@ void Writer::writeReport(const Results &R) {
             [&](const VariantResult &V) { writeVariant(V, Wording); });
   });
   objects("other-files", R.BareFiles, [&](const BareFile &File) {
-    J.attribute("path", text(File.Name->Path));
+    J.attribute("path", jsonText(File.Name->Path));
     J.attribute("state",
                 File.Is == BareFile::Kind::NoCode ? "no-code" : "unmeasured");
   });
   if (R.Since)
     J.attributeObject("diff", [&] {
-      J.attribute("revision", text(R.Since->Name));
+      J.attribute("revision", jsonText(R.Since->Name));
       J.attribute("commit", R.Since->Commit);
     });
   objects("caveats", R.Caveats, [&](const Caveat &C) {
     J.attribute("kind", name(C.Is));
-    J.attribute("path", text(C.Path));
+    J.attribute("path", jsonText(C.Path));
     if (C.At.Line)
       writePosition(C.At);
-    J.attribute("message", text(C.Message));
+    J.attribute("message", jsonText(C.Message));
   });
   objects("waivers", listWaivers(R, Metrics),
           [&](const ListedWaiver &W) { writeWaiver(W); });
-  J.attribute("root", text(R.Units.Root));
+  J.attribute("root", jsonText(R.Units.Root));
   names("configs", R.Configs);
-  names("tests", R.Tests);
+  names("tests", R.testNames());
+  objects("test-results", R.Tests, [&](const NamedTest &Test) {
+    J.attribute("name", jsonText(Test.Name));
+    J.attribute("outcome", name(Test.Info.Ended));
+    J.attribute("generated", Test.Info.IsGenerated);
+    if (std::optional<StringRef> Outer = Test.outerName())
+      J.attribute("outer", jsonText(*Outer));
+  });
   J.attribute("hit-only", R.IsHitOnly);
   J.objectEnd();
 }
 
 void writeJSON(raw_ostream &OS, const Results &R,
                const ReportOptions &Options) {
-  Writer(OS, Options).writeReport(R);
+  Writer(OS, R, Options).writeReport(R);
   OS << '\n';
 }
 

@@ -3,9 +3,12 @@
 // Writes lcov tracefiles, as the manual of geninfo describes them.
 
 #include "Export.h"
+#include "gbt/Coverage/TestResults.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace gbt {
 
@@ -132,28 +135,74 @@ static void writeLines(raw_ostream &OS, const ExportedLines &Lines) {
   writeTally(OS, "L", T);
 }
 
-static void writeRecords(raw_ostream &OS, const Results &R, bool IsVersion2) {
-  for (const FileResult &File : exportedFiles(R)) {
-    // The reader opens this path, so it keeps every byte that it can.
-    std::string Path = File.File->name().Absolute;
-    std::replace(Path.begin(), Path.end(), '\n', '?');
-    OS << "TN:\nSF:" << Path << '\n';
-    const ExportedLines Lines = exportedLines(File);
-    (IsVersion2 ? writeFunctionRanges : writeFunctions)(OS, File);
-    writeBranches(OS, File, Lines);
-    if (IsVersion2)
-      writeTerms(OS, File);
-    writeLines(OS, Lines);
-    OS << "end_of_record\n";
+static void writeRecord(raw_ostream &OS, const FileResult &File, StringRef Test,
+                        bool IsVersion2) {
+  // The reader opens this path, so it keeps every byte that it can.
+  std::string Path = File.File->name().Absolute;
+  std::replace(Path.begin(), Path.end(), '\n', '?');
+  OS << "TN:" << Test << "\nSF:" << Path << '\n';
+  const ExportedLines Lines = exportedLines(File);
+  (IsVersion2 ? writeFunctionRanges : writeFunctions)(OS, File);
+  writeBranches(OS, File, Lines);
+  if (IsVersion2)
+    writeTerms(OS, File);
+  writeLines(OS, Lines);
+  OS << "end_of_record\n";
+}
+
+/// lcov takes only letters, digits and underscores.
+static std::vector<std::string> lcovNames(ArrayRef<NamedTest> Tests) {
+  llvm::StringSet<> Taken;
+  for (const NamedTest &Test : Tests)
+    Taken.insert(Test.Name);
+  std::vector<std::string> Names;
+  for (const NamedTest &Test : Tests) {
+    std::string Plain = Test.Name.str();
+    std::replace_if(Plain.begin(), Plain.end(), std::not_fn(llvm::isAlnum),
+                    '_');
+    std::string &Name = Names.emplace_back(Plain);
+    for (unsigned Number = 2; Plain != Test.Name && !Taken.insert(Name).second;
+         ++Number)
+      Name = Plain + "_" + std::to_string(Number);
+  }
+  return Names;
+}
+
+/// The records without a name have all the code, so a test's need only have
+/// the functions that it ran.
+static void writeByTest(raw_ostream &OS, const Results &R, bool IsVersion2) {
+  const std::vector<std::string> Names = lcovNames(R.Tests);
+  TestResults Each(R);
+  const bool HasUnnamed = R.numNamedTests() < R.Tests.size();
+  for (const FileResult &File :
+       Each.filesOf(HasUnnamed ? std::optional<TestIndex>(0) : std::nullopt,
+                    /*IsWhole=*/true))
+    writeRecord(OS, File, "", IsVersion2);
+  for (TestIndex Test = HasUnnamed; Test < Names.size(); ++Test) {
+    if (Names[Test] != R.Tests[Test].Name)
+      OS << "# " << Names[Test] << " is " << printable(R.Tests[Test].Name)
+         << '\n';
+    for (const FileResult &File : Each.filesOf(Test, /*IsWhole=*/false))
+      writeRecord(OS, File, Names[Test], IsVersion2);
   }
 }
 
-void writeLcov(raw_ostream &OS, const Results &R, const ReportOptions &) {
-  writeRecords(OS, R, /*IsVersion2=*/false);
+static void writeRecords(raw_ostream &OS, const Results &R,
+                         const ReportOptions &Options, bool IsVersion2) {
+  if (Options.IsByTest)
+    return writeByTest(OS, R, IsVersion2);
+  for (const FileResult &File : exportedFiles(R))
+    writeRecord(OS, File, "", IsVersion2);
 }
 
-void writeLcov2(raw_ostream &OS, const Results &R, const ReportOptions &) {
-  writeRecords(OS, R, /*IsVersion2=*/true);
+void writeLcov(raw_ostream &OS, const Results &R,
+               const ReportOptions &Options) {
+  writeRecords(OS, R, Options, /*IsVersion2=*/false);
+}
+
+void writeLcov2(raw_ostream &OS, const Results &R,
+                const ReportOptions &Options) {
+  writeRecords(OS, R, Options, /*IsVersion2=*/true);
 }
 
 } // namespace gbt

@@ -14,7 +14,7 @@
 // RUN: truncate -s 0 $counts && expect "$counts.*counts file is truncated" 1
 // RUN: echo text > $counts && expect "$counts.*not a gbt counts file" 1
 // RUN: echo more >> $counts && expect "$counts.*other data follows" 1
-// RUN: put $counts 8 '\2' && expect "$counts.*version 2, from a newer gbt" 1
+// RUN: put $counts 8 '\3' && expect "$counts.*version 3, from a newer gbt" 1
 // RUN: put $counts 16 other && expect "$counts.*models file.*is missing" 1
 // RUN: put $counts 8000 stray && expect "$counts.*impossible counts" 1
 // RUN: put $counts 4111 '\377' && expect "$counts.*impossible counts" 1

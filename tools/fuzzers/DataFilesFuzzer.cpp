@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// An input is a models file followed by a counts file.
+// An input is a models file followed by a counts file, and perhaps a test log.
 
 #include "Fuzzer.h"
 #include "gbt/Coverage/DataFiles.h"
@@ -35,8 +35,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   Session S;
   ModuleLayouts Modules;
   llvm::consumeError(readModelsFile(S, Modules, Models));
-  for (int Time = 0; Time < 2; ++Time)
-    llvm::consumeError(readCountsFile(S, Modules, Input.substr(Models.size())));
+  StringRef Rest = Input.substr(Models.size());
+  StringRef Counts = Rest.take_front(Rest.find(TestLogFormat.Magic));
+  for (int Time = 0; Time < 2; ++Time) {
+    llvm::consumeError(readCountsFile(S, Modules, Counts));
+    llvm::consumeError(readTestLog(S, Modules, Rest.substr(Counts.size())));
+  }
   fuzz::checkSession(S);
   return 0;
 }

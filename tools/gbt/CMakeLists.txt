@@ -1,5 +1,6 @@
 gbt_add_tool(gbt
   SOURCES
+    CTestCommand.cpp
     CheckCommand.cpp
     Command.cpp
     FeatureCode.cpp
@@ -7,17 +8,22 @@ gbt_add_tool(gbt
     FeaturePlatform.cpp
     FeaturesCommand.cpp
     GenerateCommand.cpp
+    HintsCommand.cpp
     ImportCommand.cpp
     JustifyCommand.cpp
     Main.cpp
     MergeCommand.cpp
+    MinimizeCommand.cpp
     ModelCommand.cpp
     ReportCommand.cpp
     ResetCommand.cpp
     ResultOptions.cpp
     RunCommand.cpp
+    Running.cpp
+    SelectCommand.cpp
     ShowCommand.cpp
     SuiteSummary.cpp
+    TestCommand.cpp
   USES
     gbtFrontend
     gbtGenerate

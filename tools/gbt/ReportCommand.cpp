@@ -2,6 +2,7 @@
 
 #include "ResultOptions.h"
 #include "gbt/Coverage/BareFiles.h"
+#include "gbt/Coverage/TestCoverage.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Support/Spelling.h"
@@ -122,6 +123,9 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   cl::opt<bool> Items("items",
                       cl::desc("In JSON, add every item with its counters, "
                                "every obligation and every vector"));
+  cl::opt<bool> ByTest("by-test",
+                       cl::desc("In lcov, write records for each test. In "
+                                "JSON, add the items with their tests"));
   cl::opt<std::string> Build(
       "p", cl::value_desc("BUILD"),
       cl::desc("In the audit, give the flags in BUILD/compile_commands.json"));
@@ -149,6 +153,9 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   Expected<LoadedResults> Loaded = loadResults(Paths, *S);
   if (!Loaded)
     return Loaded.takeError();
+  if (ByTest)
+    if (Error E = requireNamedTests(Loaded->Coverage.Tests))
+      return E;
   const bool StatesCaveats = llvm::any_of(
       *Requests, [](const Request &R) { return R.Format->StatesCaveats; });
   // The formats of other tools have no place for these files.
@@ -161,7 +168,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (!StatesCaveats)
     printRemainingCaveats(Loaded->Coverage);
   if (Error E = writeAll(*Requests, Loaded->Coverage,
-                         {*Metrics, Functions, Items, Line.text(), *Commands}))
+                         {*Metrics, Functions, Items || ByTest, Line.text(),
+                          *Commands, ByTest}))
     return E;
   // Freeing it piece by piece would take a tenth of the time.
   llvm::BuryPointer(std::make_unique<LoadedResults>(std::move(*Loaded)));

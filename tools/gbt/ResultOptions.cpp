@@ -3,6 +3,7 @@
 #include "ResultOptions.h"
 #include "gbt/Coverage/Changes.h"
 #include "gbt/Coverage/DataFiles.h"
+#include "gbt/Coverage/GeneratedTests.h"
 #include "gbt/Coverage/NamePatterns.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Wording.h"
@@ -64,6 +65,11 @@ Expected<Settings> ResultFlags::settings() const {
   if (replaceKey(Excludes, Chosen.Excludes))
     Chosen.ExcludesFolder = ".";
   replaceKey(Tests, Chosen.Tests);
+  replaceKey(ExcludedTests, Chosen.ExcludedTests);
+  if (ExcludesFailed.getNumOccurrences())
+    Chosen.ExcludesFailed = ExcludesFailed;
+  if (ExcludesGenerated.getNumOccurrences())
+    Chosen.ExcludesGenerated = ExcludesGenerated;
   replaceKey(Configs, Chosen.Configs);
   replaceKey(Macros, Chosen.Waivers.Macros);
   replaceKey(Functions, Chosen.Waivers.Functions);
@@ -97,6 +103,7 @@ Expected<LoadedResults> loadResults(ArrayRef<std::string> Paths,
   for (const Caveat &C : damageOf(*Recorded))
     printWarning(printable(C.Message), location(C));
 
+  markGeneratedTests(*Recorded, S.Chosen.Sources, lexFile);
   Expected<Results> R = computeResults(*Recorded, S.Chosen, lexFile);
   if (!R)
     return R.takeError();

@@ -65,6 +65,15 @@ private:
   cl::list<std::string> Tests{
       "test", cl::value_desc("GLOB"),
       cl::desc("Count only the tests with a matching name")};
+  cl::list<std::string> ExcludedTests{
+      "exclude-test", cl::value_desc("GLOB"),
+      cl::desc("Leave out the tests with a matching name")};
+  cl::opt<bool> ExcludesFailed{
+      "exclude-failed",
+      cl::desc("Leave out the tests that failed or never finished")};
+  cl::opt<bool> ExcludesGenerated{
+      "exclude-generated",
+      cl::desc("Leave out the tests that 'gbt generate' wrote")};
   cl::list<std::string> Configs{
       "config", cl::value_desc("NAME"),
       cl::desc("Use only the builds of this configuration")};

@@ -92,6 +92,6 @@ TEST(SerialLog, RefusesWhatItCannotTrust) {
   EXPECT_THAT(import(record("0:a:0:14:1")), HasSubstr("impossible counts"));
   EXPECT_THAT(import(dump("0", "a5"), CountMode::Hit),
               HasSubstr("impossible counts"));
-  EXPECT_THAT(import(record("0", "@gbt2:")),
-              HasSubstr("version 2, from a newer gbt"));
+  EXPECT_THAT(import(record("0", "@gbt3:")),
+              HasSubstr("version 3, from a newer gbt"));
 }

@@ -3,7 +3,8 @@
 // The files that lib/Runtime/hosted.c writes into a data folder. A *module* is
 // an executable or a shared library. It has one models file, which says where
 // each of its units keeps its counters, and a counts file for each test and for
-// each process that ran beside another.
+// each process that ran beside another. When an inner test begins or ends,
+// <gbt/runtime-linux.h> moves the counts from there to the folder's test log.
 
 #ifndef GBT_COVERAGE_DATAFILES_H
 #define GBT_COVERAGE_DATAFILES_H
@@ -14,10 +15,12 @@
 namespace gbt {
 
 inline constexpr Format ModelsFileFormat = {"gbt-mods", 1, "models file"};
-inline constexpr Format CountsFileFormat = {"gbt-runs", 1, "counts file"};
+inline constexpr Format CountsFileFormat = {"gbt-runs", 2, "counts file"};
+inline constexpr Format TestLogFormat = {"gbt-test", 1, "test log"};
 
 inline constexpr StringRef ModelsExtension = ".gbtmodels";
 inline constexpr StringRef CountsExtension = ".gbtcounts";
+inline constexpr StringRef TestLogExtension = ".gbttests";
 /// What `gbt import` stores: a session file without source texts.
 inline constexpr StringRef ImportExtension = ".gbtimport";
 inline constexpr StringRef DefaultDataFolder = "gbt-data";
@@ -48,6 +51,10 @@ Error readModelsFile(Session &S, ModuleLayouts &Modules, StringRef Bytes);
 
 /// Adds all the counts of a counts file to \p S, or none.
 Error readCountsFile(Session &S, const ModuleLayouts &Modules, StringRef Bytes);
+
+/// Adds the records of a test log to \p S. One that is damaged does not keep
+/// the others out.
+Error readTestLog(Session &S, const ModuleLayouts &Modules, StringRef Bytes);
 
 /// The part of the counts file \p Bytes that programs have mapped.
 Expected<StringRef> countsOf(StringRef Bytes);

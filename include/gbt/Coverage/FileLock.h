@@ -15,6 +15,9 @@ public:
   /// Holds nothing if \p Path cannot be opened or locked.
   static FileLock waitFor(const Twine &Path);
 
+  /// The same for a reader, who keeps out only those who write.
+  static FileLock share(const Twine &Path);
+
   /// Whether another process holds the lock of \p Path.
   static bool isHeld(const Twine &Path);
 

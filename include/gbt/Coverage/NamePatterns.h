@@ -6,6 +6,7 @@
 #define GBT_COVERAGE_NAMEPATTERNS_H
 
 #include "gbt/Coverage/Results.h"
+#include "llvm/Support/GlobPattern.h"
 
 namespace gbt {
 

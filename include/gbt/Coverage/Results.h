@@ -182,7 +182,10 @@ struct Results {
   /// What ObligationResult::Proved points to.
   std::set<Proof> Proofs;
   /// The selected names that there is data for.
-  std::set<StringRef> Configs, Tests;
+  std::set<StringRef> Configs;
+  /// The selected tests, ordered by name. Those whose data is all stale are
+  /// left out. TestCoverage.h tells what each has hit.
+  std::vector<NamedTest> Tests;
   /// Some unit has CountMode::Hit, so counts are lower bounds.
   bool IsHitOnly = false;
   /// Set by narrowToChanges.
@@ -193,6 +196,13 @@ struct Results {
   std::vector<std::vector<uint64_t>> Probes;
   /// Owns what Files points to.
   std::vector<std::unique_ptr<FunctionResult>> Functions;
+
+  auto testNames() const {
+    return llvm::map_range(Tests, [](const NamedTest &T) { return T.Name; });
+  }
+  size_t numNamedTests() const {
+    return Tests.size() - (!Tests.empty() && Tests.front().Name.empty());
+  }
 };
 
 /// Matches the selected units to their sources, and merges their counts. Where

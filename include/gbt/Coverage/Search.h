@@ -13,7 +13,7 @@ namespace gbt {
 
 /// Each file is listed once, however many paths and links lead to it.
 struct FoundFiles {
-  std::vector<std::string> Models, Counts;
+  std::vector<std::string> Models, Counts, TestLogs;
   /// Named outright, or in a folder that holds nothing but session files. One
   /// that lies in a build tree may be a baseline, or have been merged from the
   /// data beside it, and is passed over. Imported logs are here too.
@@ -29,7 +29,7 @@ struct FoundFiles {
 };
 
 /// Searches \p Paths, each of which must exist. A data folder is one that has
-/// the default name, or holds a models, counts or import file.
+/// the default name, or holds one of the files of DataFiles.h.
 Expected<FoundFiles> findFiles(ArrayRef<std::string> Paths);
 
 } // namespace gbt

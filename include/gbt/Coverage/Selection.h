@@ -9,7 +9,6 @@
 #include "gbt/Coverage/Sources.h"
 #include "gbt/Coverage/WaiverOptions.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Regex.h"
 
 namespace gbt {
@@ -25,8 +24,10 @@ struct Selection {
   std::string FiltersFolder = ".", ExcludesFolder = ".";
   /// If not empty, the one file to select, whether under the root or not.
   std::string OnlyFile;
-  /// Names or globs. An empty list selects all.
-  std::vector<std::string> Tests;
+  /// Names or globs, which an inner test also matches by its own name and by
+  /// that of its outer test. An empty list of Tests selects all.
+  std::vector<std::string> Tests, ExcludedTests;
+  bool ExcludesFailed = false, ExcludesGenerated = false;
   std::vector<std::string> Configs;
   WaiverOptions Waivers;
   /// Each is a suite.json of the generator, or its folder.
@@ -39,6 +40,9 @@ struct Selection {
 /// Fails if \p Pattern is no regular expression. \p Option is for the message.
 Error checkPattern(StringRef Option, StringRef Pattern);
 
+/// Those of \p All that \p S asks for.
+std::vector<NamedTest> selectTests(ArrayRef<NamedTest> All, const Selection &S);
+
 /// A Selection, ready to be asked.
 class Selector {
 public:
@@ -47,7 +51,6 @@ public:
 
   /// \p File must outlive the selector.
   bool selectsFile(const FileName &File);
-  bool selectsTest(StringRef Name) const;
   bool selectsConfig(StringRef Name) const;
 
 private:
@@ -58,7 +61,6 @@ private:
   const Selection *S;
   std::string FiltersFolder, ExcludesFolder;
   std::vector<llvm::Regex> Filters, Excludes;
-  std::vector<llvm::GlobPattern> Tests;
   llvm::DenseMap<const FileName *, bool> Answers;
 };
 

@@ -14,8 +14,9 @@
 
 namespace gbt {
 
-/// Adds the counts in \p Log to \p Test in \p S, which holds just the units of
-/// the program. Where records are garbled or missing, the others are kept and
+/// Adds the counts in \p Log to \p Test or its inner tests in \p S, which holds
+/// just the units of the program. Where records are garbled or missing, the
+/// others are kept and
 /// \p Path is listed as damaged. A log without records, or from another
 /// program, is an error.
 Error readSerialLog(Session &S, StringRef Log, StringRef Path,

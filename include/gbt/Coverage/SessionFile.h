@@ -10,7 +10,7 @@
 
 namespace gbt {
 
-inline constexpr Format SessionFormat = {"gbt-sess", 1, "session file"};
+inline constexpr Format SessionFormat = {"gbt-sess", 2, "session file"};
 inline constexpr StringRef SessionExtension = ".gbt";
 
 /// Equal sessions give equal bytes.

@@ -8,6 +8,7 @@
 #define GBT_COVERAGE_SETTINGS_H
 
 #include "gbt/Coverage/Gate.h"
+#include "gbt/Coverage/TestOptions.h"
 #include "gbt/Features/Options.h"
 
 namespace gbt {
@@ -28,6 +29,8 @@ struct Settings {
   Selection Chosen;
   GateSettings Check;
   FeatureOptions Variability;
+  HintOptions Hints;
+  ImpactOptions Select;
 
   /// \p Written, a path in the file, made absolute.
   std::string resolve(StringRef Written) const;

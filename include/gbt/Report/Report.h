@@ -23,6 +23,8 @@ struct ReportOptions {
   /// For the audit: the command that asks for it, and those of the build.
   std::string Invocation;
   CompileCommands Commands;
+  /// In lcov, records for each test. In detailed JSON, the tests of each thing.
+  bool IsByTest = false;
 
   /// The metrics that are not opt-in, and those asked for.
   std::vector<Metric> defaultAndChosen() const;

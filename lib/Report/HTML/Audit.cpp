@@ -4,8 +4,10 @@
 
 #include "../DecisionTable.h"
 #include "../Proofs.h"
+#include "../TestWording.h"
 #include "../Variants.h"
 #include "../Waivers.h"
+#include "gbt/Coverage/TestCoverage.h"
 #include "gbt/Report/Report.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Version.h"
@@ -78,9 +80,6 @@ static std::string fraction(const Tally &T) {
 
 static void writeIdentification(raw_ostream &OS, const Results &R,
                                 const ReportOptions &Options) {
-  auto Listed = [](const std::set<StringRef> &Names) {
-    return configList(llvm::to_vector(Names));
-  };
   SmallVector<StringRef> Measured;
   for (const FileResult &File : R.Files)
     Measured.push_back(File.File->name().Path);
@@ -95,8 +94,8 @@ static void writeIdentification(raw_ostream &OS, const Results &R,
     S.row({"Sources", "from a session file, which may be of another revision"});
   if (R.Since)
     S.row({"Scope", "only the changes since " + describeBase(*R.Since)});
-  S.row({"Configurations", Listed(R.Configs)});
-  S.row({"Tests", Listed(R.Tests)});
+  S.row({"Configurations", configList(llvm::to_vector(R.Configs))});
+  S.row({"Tests", configList(llvm::to_vector(R.testNames()))});
 }
 
 static void writeFigures(raw_ostream &OS, const Results &R,
@@ -310,6 +309,82 @@ static void writePairs(raw_ostream &OS, const Results &R) {
   }
 }
 
+static void writeTests(raw_ostream &OS, const Results &R) {
+  Section S(OS, "tests", "Tests", {"Number", "Name", "Outcome", "Generated"});
+  for (auto [Index, Test] : llvm::enumerate(R.Tests))
+    S.row({utostr(Index + 1), testLabel(Test).str(),
+           name(Test.Info.Ended).str(), Test.Info.IsGenerated ? "yes" : "no"});
+}
+
+/// As in "1–3, 7".
+static std::string numbersOf(ArrayRef<TestIndex> Tests) {
+  std::string Text;
+  for (auto [First, Last] : runsOf(Tests))
+    Text += (Text.empty() ? "" : ", ") + utostr(First + 1) +
+            (First == Last ? "" : "–" + utostr(Last + 1));
+  return Text;
+}
+
+static void writeTestsOfItems(raw_ostream &OS, const Results &R,
+                              const TestCoverage &Index) {
+  Section S(OS, "item-tests", "The tests of each item",
+            {"Place", "Item", "Tests"},
+            "The tests that started each function, block and statement, by "
+            "their numbers.");
+  for (const FileResult &File : R.Files) {
+    llvm::DenseMap<const FunctionResult *, FunctionTests> Known;
+    for (const FileObligation &O : File.Obligations) {
+      const Item &I = *O.item().Model;
+      const bool IsBlock = O.Of == Metric::Block && O.item().Parent != 0;
+      if (!O.Count ||
+          !(IsBlock || O.Of == Metric::Function || O.Of == Metric::Statement))
+        continue;
+      if (!Known.contains(O.Function))
+        Known.try_emplace(O.Function, Index.of(*O.Function));
+      std::string What = (IsBlock ? name(I.Is) : name(I.Kind)).str();
+      if (O.Of == Metric::Function)
+        What = O.Function->Name;
+      else if (I.IsImplicit)
+        What += ", not written";
+      else if (I.Kind < ItemKind::If && !IsBlock)
+        What = expressionText(O.item(), 60);
+      S.row({location(O.item().At), What,
+             numbersOf(Known.find(O.Function)->second.thatMet(O))});
+    }
+  }
+}
+
+static void writeTestsOfVectors(raw_ostream &OS, const Results &R,
+                                const TestCoverage &Index) {
+  Section S(OS, "vector-tests", "The tests of each vector",
+            {"Decision", "Vector", "Tests"});
+  for (const FileResult &File : R.Files) {
+    llvm::SetVector<const FunctionResult *> Functions;
+    llvm::DenseSet<const ItemResult *> Terms;
+    for (const FileObligation &O : File.Obligations) {
+      if (O.Of == Metric::MCDC) {
+        Functions.insert(O.Function);
+        Terms.insert(&O.item());
+      }
+    }
+    for (const FunctionResult *F : Functions) {
+      const FunctionTests Tests = Index.of(*F);
+      for (const DecisionResult &D : F->Decisions) {
+        const Range &At = F->Items[D.Root].At;
+        if (!At.File || llvm::none_of(D.Terms, [&](ItemIndex Term) {
+              return Terms.contains(&F->Items[Term]);
+            }))
+          continue;
+        const DecisionTree Tree = D.tree();
+        std::string Heading = location(At) + ": " + formula(D);
+        for (auto [Number, Own] : llvm::enumerate(Tests.ofVectors(D)))
+          S.row({std::exchange(Heading, ""), vectorText(D, Tree, Number),
+                 numbersOf(Own)});
+      }
+    }
+  }
+}
+
 void writeAudit(raw_ostream &OS, const Results &R,
                 const ReportOptions &Options) {
   const std::vector<Metric> Metrics = Options.defaultAndChosen();
@@ -328,6 +403,12 @@ void writeAudit(raw_ostream &OS, const Results &R,
   writeExclusions(OS, R, Waivers);
   writeGaps(OS, R, Metrics);
   writePairs(OS, R);
+  if (R.numNamedTests() > 0) {
+    const TestCoverage Index(R);
+    writeTests(OS, R);
+    writeTestsOfItems(OS, R, Index);
+    writeTestsOfVectors(OS, R, Index);
+  }
   OS << "<footer>End of the report.</footer>\n</html>\n";
 }
 

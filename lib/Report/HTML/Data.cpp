@@ -13,11 +13,17 @@
 //   figures     for each metric [covered, total, constant, justified, excluded]
 //   vector      "fT-T": a letter for each term, a capital if it is effective,
 //               and then the result
+//   test        [name, outcome, is generated]
+//   list        [first, last...]: runs of tests. Each list of a file is written
+//               once, and items and vectors have its index. There are none
+//               unless a test has a name
 
 #include "Data.h"
 #include "../DecisionTable.h"
+#include "../TestWording.h"
 #include "../Variants.h"
 #include "../Waivers.h"
+#include "gbt/Coverage/TestCoverage.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Version.h"
 #include "llvm/ADT/MapVector.h"
@@ -123,8 +129,12 @@ void writeIndexData(raw_ostream &OS, const Results &R,
   writeStrings(OS << ",\nevents:", namesUpTo(Event::Many));
   writeStrings(OS << ",\nstates:", States);
   writeStrings(OS << ",\nconfigs:", Configs);
-  OS << ",\ntests:" << R.Tests.size() - R.Tests.count("")
-     << ",isHitOnly:" << R.IsHitOnly;
+  writeList(OS << ",\ntests:", R.Tests, [&](const NamedTest &Test) {
+    writeString(OS << '[', testLabel(Test));
+    writeString(OS << ',', name(Test.Info.Ended));
+    OS << ',' << Test.Info.IsGenerated << ']';
+  });
+  OS << ",\nnamedTests:" << R.numNamedTests() << ",isHitOnly:" << R.IsHitOnly;
   writeFigures(OS << ",\nfigures:", R.Figures, Metrics);
   writeFiles(OS, R, Metrics);
   writeList(OS << ",\ncaveats:", R.Caveats, [&](const Caveat &C) {
@@ -151,18 +161,20 @@ public:
 
   void writeVariants(VariantWording &Wording);
   /// Only reads the results, so any thread may call it.
-  void writeCode();
+  void writeCode(const TestCoverage *ByTest);
 
 private:
   using Obligations = SmallVector<const FileObligation *, 0>;
 
   void writeFunction(const FunctionResult &F, Obligations Own);
-  void writeItem(const ItemResult &I, ArrayRef<const FileObligation *> Shown);
+  void writeItem(const ItemResult &I, ItemIndex Index,
+                 ArrayRef<const FileObligation *> Shown);
   void writeObligation(const FileObligation &O);
   void writeDecision(const DecisionResult &D);
   void writeVariant(const VariantResult &V, VariantWording &Wording);
   std::string builds(const Attribution &By) const;
   size_t noteOf(const FileObligation &O);
+  size_t listOf(ArrayRef<TestIndex> Some);
 
   raw_ostream &OS;
   const FileResult &File;
@@ -172,6 +184,10 @@ private:
   /// Each wording once. The first stands for none.
   std::vector<StringRef> Notes = {""};
   llvm::StringMap<size_t> NoteIndices;
+  /// Those of the function at hand, if tests are listed.
+  std::optional<FunctionTests> Tests;
+  using Runs = std::vector<std::pair<TestIndex, TestIndex>>;
+  llvm::MapVector<Runs, size_t, std::map<Runs, unsigned>> Lists;
 };
 
 } // namespace
@@ -208,6 +224,10 @@ size_t FileWriter::noteOf(const FileObligation &O) {
   return Entry->second;
 }
 
+size_t FileWriter::listOf(ArrayRef<TestIndex> Some) {
+  return Lists.insert({runsOf(Some), Lists.size()}).first->second;
+}
+
 void FileWriter::writeObligation(const FileObligation &O) {
   bool IsUnmeasured = O.IsUnrecorded && O.status() == Status::Uncovered;
   OS << llvm::find(Metrics, O.Of) - Metrics.begin() << ',' << unsigned(O.Wants)
@@ -234,7 +254,7 @@ void FileWriter::writeVariant(const VariantResult &V, VariantWording &Wording) {
   OS << ']';
 }
 
-void FileWriter::writeItem(const ItemResult &I,
+void FileWriter::writeItem(const ItemResult &I, ItemIndex Index,
                            ArrayRef<const FileObligation *> Shown) {
   const Item &Model = *I.Model;
   OS << '[' << unsigned(Model.Kind) << ',' << unsigned(Model.Is) << ','
@@ -257,9 +277,17 @@ void FileWriter::writeItem(const ItemResult &I,
   const std::string Text =
       !IsHere && isBoolean(Model.Kind) ? expressionText(I, 120) : Model.Text;
   const bool HasBuilds = !Configs.empty() && !Shown.empty();
-  if (Model.IsImplicit || Model.IsNegated || !Text.empty() || HasBuilds) {
+  if (Model.IsImplicit || Model.IsNegated || !Text.empty() || HasBuilds ||
+      Tests) {
     OS << ",{" << (Model.IsImplicit ? "isImplicit:1," : "")
        << (Model.IsNegated ? "isNegated:1," : "");
+    if (Tests) {
+      // That of the item, and then those of its obligations.
+      OS << "lists:[" << listOf(Tests->thatStarted(Index));
+      for (const FileObligation *O : Shown)
+        OS << ',' << listOf(Tests->thatMet(*O));
+      OS << "],";
+    }
     if (HasBuilds) {
       writeList(OS << "builds:", Shown, [&](const FileObligation *O) {
         writeString(OS, builds(O->Function->attributionOf(*O)));
@@ -284,10 +312,15 @@ void FileWriter::writeDecision(const DecisionResult &D) {
   };
   writeString(OS << "{root:" << D.Root << ",formula:", formula(D));
   writeList(OS << ",terms:", D.Terms, [&](ItemIndex Term) { OS << Term; });
+  const std::vector<TestList> OfVectors =
+      Tests ? Tests->ofVectors(D) : std::vector<TestList>();
   writeList(OS << ",vectors:", llvm::seq(D.Vectors.size()), [&](size_t Index) {
     OS << '[';
     WriteVector(D.Vectors[Index]);
-    OS << ',' << D.Counts[Index] << ']';
+    OS << ',' << D.Counts[Index];
+    if (Tests)
+      OS << ',' << listOf(OfVectors[Index]);
+    OS << ']';
   });
   writeList(OS << ",pairs:", D.Pairs, [&](const auto &Pair) {
     if (Pair)
@@ -304,8 +337,9 @@ void FileWriter::writeFunction(const FunctionResult &F, Obligations Own) {
   for (const FileObligation *O : Own)
     ByAnchor[anchorOf(*O)].push_back(O);
   writeString(OS << "\n{name:", F.Name);
-  writeList(OS << ",items:", llvm::seq(F.Items.size()),
-            [&](size_t Index) { writeItem(F.Items[Index], ByAnchor[Index]); });
+  writeList(OS << ",items:", llvm::seq(F.Items.size()), [&](size_t Index) {
+    writeItem(F.Items[Index], Index, ByAnchor[Index]);
+  });
   writeList(OS << ",decisions:", F.Decisions,
             [&](const DecisionResult &D) { writeDecision(D); });
   OS << '}';
@@ -316,7 +350,7 @@ void FileWriter::writeVariants(VariantWording &Wording) {
             [&](const VariantResult &V) { writeVariant(V, Wording); });
 }
 
-void FileWriter::writeCode() {
+void FileWriter::writeCode(const TestCoverage *ByTest) {
   llvm::MapVector<const FunctionResult *, Obligations> Functions;
   // A line with no statement shows the calls of a function that it names.
   llvm::MapVector<uint32_t, uint64_t> LineCounts;
@@ -334,13 +368,23 @@ void FileWriter::writeCode() {
   writeList(OS << ",\ncounts:", LineCounts, [&](const auto &Line) {
     OS << '[' << Line.first << ',' << Line.second << ']';
   });
-  writeList(OS << ",\nfunctions:", Functions,
-            [&](const auto &F) { writeFunction(*F.first, F.second); });
+  writeList(OS << ",\nfunctions:", Functions, [&](const auto &F) {
+    if (ByTest)
+      Tests = ByTest->of(*F.first);
+    writeFunction(*F.first, F.second);
+  });
+  writeList(OS << ",\nlists:", Lists, [&](const auto &List) {
+    writeList(OS, List.first,
+              [&](const auto &Run) { OS << Run.first << ',' << Run.second; });
+  });
   writeStrings(OS << ",\nnotes:", Notes);
 }
 
 std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics) {
   std::vector<FileData> Data(R.Files.size());
+  std::optional<TestCoverage> ByTest;
+  if (R.numNamedTests() > 0)
+    ByTest.emplace(R);
   llvm::parallel::TaskGroup Meanwhile;
   for (size_t Index : llvm::seq(Data.size()))
     Meanwhile.spawn([&, Index] {
@@ -348,7 +392,7 @@ std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics) {
       Data[Index].Code.reserve(3 * File.File->lexed().Text.size());
       llvm::raw_string_ostream OS(Data[Index].Code);
       OS.SetBuffered();
-      FileWriter(OS, R, File, Metrics).writeCode();
+      FileWriter(OS, R, File, Metrics).writeCode(ByTest ? &*ByTest : nullptr);
       OS.flush();
     });
   // The conditions take as long as all the code, and show their progress, which

@@ -3,7 +3,7 @@
 // Unpacks the data of one file, which Data.cpp describes, and works out the
 // state of each line and of each stretch of text.
 
-/* global decode */
+/* global decode, narrowToTests */
 /* exported CoveredFile, isExpression */
 
 const EXPRESSIONS = new Set(['and-then', 'or-else', 'and', 'or', 'term']);
@@ -30,13 +30,15 @@ function rankOfGap(item, wants, state) {
   return (ranks[wants] || 5) + (state === 'uncovered' ? 0 : 10);
 }
 
-function unpackItem(packed, owner, names, notes) {
+function unpackItem(packed, owner, names, notes, lists) {
   const [kind, role, parent, begin, end, counts, obligations, more] = packed;
   const item = {
     kind: names.kinds[kind], role: names.roles[role], owner,
     parent: owner.items[parent], begin, end, counts: {}, obligations: [],
     ...more,
   };
+  const testsAt = (at) => item.lists && lists[item.lists[at]];
+  item.tests = testsAt(0);
   for (let at = 0; at < counts.length; at += 2)
     item.counts[names.counters[counts[at]]] = counts[at + 1];
   for (let at = 0; at < obligations.length; at += 4) {
@@ -46,6 +48,7 @@ function unpackItem(packed, owner, names, notes) {
       state: names.states[obligations[at + 2]],
       note: notes[obligations[at + 3]],
       builds: item.builds && item.builds[at / 4],
+      tests: testsAt(at / 4 + 1),
     });
   }
   if (item.role === 'condition')
@@ -74,18 +77,28 @@ class CoveredFile {
 
     // By the number of a line, the items that begin on it.
     this.itemsAt = new Map();
+    this.items = [];
+    const {lists} = data;
     const notes = data.notes.map(decode);
     for (const {name, items, decisions} of data.functions) {
       const owner = {name: decode(name), items: []};
-      for (const packed of items)
-        owner.items.push(this.place(unpackItem(packed, owner, names, notes)));
-      for (const decision of decisions) {
-        const root = owner.items[decision.root];
-        decision.terms = decision.terms.map((term) => owner.items[term]);
+      for (const packed of items) {
+        owner.items.push(
+          this.place(unpackItem(packed, owner, names, notes, lists)));
+      }
+      for (const packed of decisions) {
+        const root = owner.items[packed.root];
+        const decision = {
+          ...packed, terms: packed.terms.map((term) => owner.items[term]),
+          vectors: packed.vectors.map(
+            ([values, count, list]) => [values, count, lists[list]]),
+        };
         root.decisions = [...(root.decisions || []), decision];
       }
     }
     this.counts = new Map(data.counts);
+    if (names.chosen.size)
+      narrowToTests(this, names.chosen);
 
     this.configs = names.configs.map(decode);
     this.variants = data.variants.map((packed) => unpackVariant(packed, names));
@@ -101,6 +114,7 @@ class CoveredFile {
   }
 
   place(item) {
+    this.items.push(item);
     if (item.begin < 0)
       return item;
     const line = this.lineOf(item.begin);

@@ -20,6 +20,8 @@ constexpr StringRef ScriptTexts[] = {
     ,
 #include "HTML/Tree.js.inc"
     ,
+#include "HTML/Tests.js.inc"
+    ,
 #include "HTML/File.js.inc"
     ,
 #include "HTML/Listing.js.inc"

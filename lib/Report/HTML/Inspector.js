@@ -55,19 +55,19 @@ function termRow(file, term, index, pair, showPair) {
 
 // `values` has a letter for each term, a capital if that is effective, and then
 // one for the result.
-function vectorRow(label, values, count) {
+function vectorRow(label, values, count, tests) {
   const cells = Array.from(values.slice(0, -1), (letter) =>
     (/[TF]/.test(letter) ?
       element('td', element('b.effective', {title: 'effective'}, letter)) :
       element('td', letter === '-' ? '–' : letter.toUpperCase())));
   return element(
     count ? 'tr' : 'tr.missing', element('th', {scope: 'row'}, label), cells,
-    element('td', values.slice(-1)), element('td', counted(count)));
+    element('td', values.slice(-1)), element('td', counted(count), tests));
 }
 
-function decisionCard(file, {formula, terms, vectors, pairs, missing}) {
-  const seen =
-    vectors.map(([values, count], at) => vectorRow(`${at + 1}`, values, count));
+function decisionCard(file, {formula, terms, vectors, pairs, missing}, list) {
+  const seen = vectors.map(([values, count, tests], at) =>
+    vectorRow(`${at + 1}`, values, count, list(tests)));
   // Nobody needs to look for vectors whose terms are all set apart.
   const isOpen = terms.some(({obligations}) => obligations.some(
     ({metric, state}) => metric === 'mcdc' && state === 'uncovered'));
@@ -242,7 +242,17 @@ function configRows(file, items, variant) {
   });
 }
 
-function inspect(file, line) {
+// Items that follow each other with the same tests share a row.
+function testRows(file, items, list) {
+  const named = items.filter((item) => item.tests && item.tests.length &&
+                                       describe(file, item));
+  return named.filter((item, at) => !at || item.tests !== named[at - 1].tests)
+    .map((item) => element(
+      'div.reached', codeOf(describe(file, item)), list(item.tests)));
+}
+
+// `list` draws a list of tests.
+function inspect(file, line, list) {
   const variant = file.variantAt.get(line) || file.variantAround[line];
   const items = file.itemsAt.get(line) || [];
   const uses = macroUses(items);
@@ -263,7 +273,7 @@ function inspect(file, line) {
 
   return [
     section(decisions.length > 1 ? 'Decisions' : 'Decision',
-            decisions.map((decision) => decisionCard(file, decision))),
+            decisions.map((decision) => decisionCard(file, decision, list))),
     decisions.length > 0 && element(
       'p.muted', element('b.effective', 'T'),
       ' decides the result; – is skipped.',
@@ -273,6 +283,7 @@ function inspect(file, line) {
       ['Expansion of ', element('code', file.text(begin, end, 48))],
       outline(file, within))),
     section('Counts', outline(file, items.filter((i) => !expanded.has(i)))),
+    section('Tests', testRows(file, items, list)),
     section('Not covered', gaps.filter(isOpen).map(gapRow)),
     section('Set apart', gaps.filter((gap) => !isOpen(gap)).map(gapRow)),
     section('Presence condition', variant ? variantRows(variant) : []),

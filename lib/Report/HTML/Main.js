@@ -64,6 +64,7 @@ class Page {
       functions: file.functions.map(
         ([name, line, figures]) => ({name: decode(name), line, figures})),
     }));
+    report.chosen = new Set();
     this.report = report;
     this.tree = new TreeView(report);
   }

@@ -115,10 +115,10 @@ class TreeView {
   }
 
   footer() {
-    const {version, tests, configs, isHitOnly} = this.report;
+    const {version, namedTests, configs, isHitOnly} = this.report;
     const facts = [
       `gbt ${version}`,
-      tests > 0 && counted(tests, 'named test'),
+      namedTests > 0 && counted(namedTests, 'named test'),
       configs.length > 0 && `configurations: ${configs.map(decode).join(', ')}`,
       isHitOnly && 'with mode=hit, counts are lower bounds',
     ];

@@ -1,0 +1,19 @@
+// REQUIRES: catch2
+// RUN: cp %S/Inputs/library.c . && %clang -fplugin=%plugin -c library.c
+// RUN: %clangxx -I%build/include %s library.o && not ./a.out
+// RUN: test "$(%outcomes)" = '=unknown|it fails=failed|it passes=passed'
+// RUN: %calls first=1 second=0 -- --test 'it passes'
+// RUN: %calls first=1 second=0 -- --exclude-failed
+
+#define CATCH_CONFIG_MAIN
+#include <catch2/catch.hpp>
+
+#include <gbt/catch2.h>
+
+extern "C" int first(), second();
+
+TEST_CASE("it fails") { REQUIRE(second() == 1); }
+TEST_CASE("it passes") {
+  SECTION("without") {}
+  SECTION("with") { REQUIRE(first() == 1); }
+}
