@@ -4,6 +4,7 @@
 #include "DecisionTable.h"
 #include "TestWording.h"
 #include "gbt/Report/Wording.h"
+#include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -123,21 +124,29 @@ static std::string fromHere(const FileName &File) {
 static std::string commandOf(const HintListing &L, const Hint &H) {
   const FunctionResult &F = *H.Function;
   const std::string Target = fromHere(H.at().File->name());
+  const std::optional<uint32_t> Line = ownLineOf(H);
+  const FileName &Own = (F.At.File ? F.At : H.at()).File->name();
+  // A build has no command for a header, but a line of one can be reached
+  // through a file that includes it.
+  const bool IsHeader = sourceKind(Own.Path) == SourceKind::Other;
+  const bool IsIndirect = IsHeader && Line && !L.Build.empty();
   std::vector<std::string> Words = {
-      "gbt", "generate", F.At.File ? fromHere(F.At.File->name()) : Target};
+      "gbt", "generate",
+      fromHere(IsIndirect ? *F.Unit->Sources.front().Name : Own)};
   // A lambda or an operator is reached from whatever calls it.
-  if (!F.Name.contains("operator") && llvm::all_of(F.Name, [](char C) {
+  if (!IsIndirect && !F.Name.contains("operator") &&
+      llvm::all_of(F.Name, [](char C) {
         return llvm::isAlnum(C) || C == '_' || C == ':';
       }))
     Words.insert(Words.end(), {"--function", F.Name.str()});
-  if (std::optional<uint32_t> Line = ownLineOf(H)) {
+  if (Line) {
     Words.insert(Words.end(), {"--goal", Target + ":" + utostr(*Line)});
   } else {
     Words.insert(Words.end(), {"--cover", name(H.Lacks->Of).str()});
     for (const std::string &Path : L.Data)
       Words.insert(Words.end(), {"--missing", Path});
   }
-  if (!L.Build.empty())
+  if (!L.Build.empty() && IsHeader == IsIndirect)
     Words.insert(Words.end(), {"-p", L.Build});
   Words.insert(Words.end(), {"-o", "generated"});
   return llvm::join(llvm::map_range(Words, shellWord), " ");

@@ -106,7 +106,8 @@ def googletest(work: Path, reuse: bool) -> None:
         run([*back_end.instrumented.cxx, *flags, "-c", *sources], folder)
         (folder / "listener.cc").write_text("#include <gbt/gtest.h>\n")
         objects = [Path(source).with_suffix(".o").name for source in sources]
-        for name, more in [("named", []), ("plain", SILENCED)]:
+        for name in ["named", "plain"]:
+            more = SILENCED if name == "plain" else []
             words = [*flags, *more, *objects, "listener.cc", "-o", name]
             run([*back_end.plain.cxx, *words], folder)
 

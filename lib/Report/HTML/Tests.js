@@ -20,7 +20,12 @@ function testName(report, test) {
   const [name, outcome, isGenerated] = report.tests[test];
   const facts = [outcome !== 'passed' && outcome !== 'unknown' && outcome,
                  isGenerated && 'generated'].filter(Boolean);
-  return [decode(name), facts.length > 0 && element('small', ` ${facts.join(', ')}`)];
+  return [decode(name),
+          facts.length > 0 && element('small', ` ${facts.join(', ')}`)];
+}
+
+function restOf({length}) {
+  return length > MAX_TESTS ? `and ${counted(length - MAX_TESTS)} more` : '';
 }
 
 // `choose` is given the tests that the file is to show.
@@ -32,7 +37,7 @@ function testList(report, runs, choose) {
     ...tests.slice(0, MAX_TESTS).map((test) => element('div', element(
       'button.link', {type: 'button', title: 'Show only this test',
                       click: () => choose([test])}, testName(report, test)))),
-    tests.length > MAX_TESTS ? `and ${counted(tests.length - MAX_TESTS)} more` : '');
+    restOf(tests));
   list.open = tests.length <= 3;
   if (list.open)
     fill();
@@ -60,10 +65,11 @@ function testChooser(report, choose) {
                                  'change': () => toggle(test)},
                        report.chosen.has(test) && {checked: ''}),
       ' ', testName(report, test))),
-    tests.length > MAX_TESTS ? `and ${counted(tests.length - MAX_TESTS)} more` : '');
+    restOf(tests));
   };
   const button = (name, label, tests) => element(
-    `button.${name}`, {type: 'button', click: () => draw(choose(tests()))}, label);
+    `button.${name}`, {type: 'button', click: () => draw(choose(tests()))},
+    label);
   draw();
   return [
     element('div.toolbar', search, button('matching', 'Choose these', matching),
@@ -98,11 +104,12 @@ function narrowToTests(file, chosen) {
   };
   const paired = new Set();
   for (const decision of file.items.flatMap((item) => item.decisions || [])) {
-    decision.vectors = decision.vectors.filter(([, , tests]) => isChosen(tests));
+    decision.vectors = decision.vectors.filter(([, , own]) => isChosen(own));
     decision.pairs =
       decision.terms.map((_, term) => findPair(decision.vectors, term));
     decision.missing = [];
-    decision.terms.forEach((term, at) => decision.pairs[at] && paired.add(term));
+    for (const term of decision.terms.filter((_, at) => decision.pairs[at]))
+      paired.add(term);
   }
   for (const item of file.items) {
     if (!isChosen(item.tests))
