@@ -10,6 +10,7 @@ from random import Random
 
 from harness import suite as checks
 from harness import tools
+from harness.claims import claim_everything
 from harness.generated import Suite, Tally, contradictions, generate, statuses
 from harness.report import Recording
 from harness.tools import CHECKOUT, Compiler, Failure, run
@@ -32,6 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--time", type=int, default=10, metavar="SECONDS")
     parser.add_argument("-j", "--jobs", type=int, default=1)
     parser.add_argument("--cover", default=METRICS, metavar="METRIC,...")
+    parser.add_argument(
+        "--only-proofs",
+        action="store_true",
+        help="run no search, so that the prover is asked about every goal",
+    )
     parser.add_argument(
         "--min-decided",
         type=float,
@@ -89,6 +95,12 @@ def omissions(said: Tally, truth: Tally, metrics: list[str]) -> Iterator[str]:
             yield f"{goal} has no verdict, but a run covers it"
 
 
+def withdrawals(suite: Suite) -> list[str]:
+    """gbt warns when one of its own runs contradicts a proof."""
+    log = suite.folder.with_suffix(".log").read_text(errors="replace")
+    return [line for line in log.splitlines() if "please report" in line]
+
+
 def tabulate(said: Tally, truth: Tally) -> Table:
     table: Table = Counter()
     for goal, verdicts in said.items():
@@ -123,6 +135,9 @@ def attempt(
     truth, suite = exhaust(subject, source), Suite(work / "tests")
     options = ["--function", ENTRY, "--cover", arguments.cover]
     options += ["--seed", str(seed), "-j", str(arguments.jobs)]
+    if arguments.only_proofs:
+        claims = claim_everything(source, [], work / "claims.json")
+        options += map(str, claims)
     effort = generate(source, suite, arguments.time, options)
 
     group = "C++" if subject.is_cxx else "C"
@@ -137,7 +152,12 @@ def attempt(
     return [
         *contradictions(suite.verdicts, truth),
         *omissions(suite.verdicts, truth, arguments.cover.split(",")),
-        *checks.faults_of(suite, work, arguments.checks),
+        *withdrawals(suite),
+        *(
+            []
+            if arguments.only_proofs
+            else checks.faults_of(suite, work, arguments.checks)
+        ),
     ]
 
 

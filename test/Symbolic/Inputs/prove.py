@@ -5,9 +5,7 @@ usage: prove.py SOURCE [OPTION...] [-- FLAG...]
     return 1; // => infeasible: TEXT    the line's last statement is proved so
     return 2; // => possible: TEXT      some caller could get there
 
-TEXT is optional, and part of the verdict's reason. No search runs, since a
-test that covers a goal would keep the prover from being asked about it: gbt
-merges a suite that calls everything infeasible, and must prove that anew.
+TEXT is optional, and part of the verdict's reason. No search runs.
 """
 
 import json
@@ -16,27 +14,18 @@ import sys
 from pathlib import Path
 
 from harness import tools
-from harness.tools import GBT, Failure, run
-
-
-def claim_everything(source: Path, flags: list[str], folder: Path) -> None:
-    model = run([GBT, "model", source, "--format", "json", "--", *flags])
-    place = {"file": str(source), "line": 1, "column": 1}
-    verdicts = [
-        {**place, "function": function["name"], "verdict": "infeasible"}
-        for function in json.loads(model.stdout)["functions"]
-    ]
-    suite = {"version": 1, "verdicts": verdicts, "tests": [], "findings": []}
-    folder.mkdir(exist_ok=True)
-    (folder / "suite.json").write_text(json.dumps(suite))
+from harness.claims import claim_everything
+from harness.tools import GBT, Command, Failure, run
 
 
 def main() -> None:
     source, options = Path(sys.argv[1]).resolve(), sys.argv[2:]
     flags = options[options.index("--") + 1:] if "--" in options else []
-    claim_everything(source, flags, Path("claims"))
-    command = ["--merge", "claims", "-o", "proved", "--cover", "statement"]
-    command += ["--emit", "c", "--time", "600", "-j", "1", *options]
+    command: Command = [
+        *claim_everything(source, flags, Path("claims.json")),
+        *("-o", "proved", "--cover", "statement", "--emit", "c"),
+        *("--time", "600", "-j", "1", *options),
+    ]
     run([GBT, "generate", source, *command])
     verdicts = json.loads(Path("proved/suite.json").read_text())["verdicts"]
     verdicts.sort(key=lambda each: each["column"])
