@@ -60,7 +60,7 @@ bool Prover::isClosed(
     return true;
   for (auto [Index, C] : llvm::enumerate(Bench.S.Api.Callables))
     if (C.Symbol == F.getName() && isRoot(Index))
-      return !isInstance(Bench, F);
+      return !isInstance(Bench, F) && !lacksVariant(&F);
   // Each file that includes a header has its own calls of what is static there.
   // What nothing calls is for a linker script or for assembly.
   const std::optional<SourceKind> Kind =

@@ -100,8 +100,14 @@ static void runOffTheEnd(Run &R, const Operation &O) {
                    : nullptr;
   if (!R.isAbstract())
     return fault(R, FaultKind::Undefined);
+  // The user's own build may lack the assertions of the C++ library.
+  const StringRef Name = O.Source->getFunction()->getName();
+  const bool IsLibrarys =
+      any_of(ArrayRef<StringRef>{"_ZSt", "_ZNS", "_ZNKS", "_ZNRS", "_ZNOS",
+                                 "_ZNKRS", "_ZNKOS"},
+             [&](StringRef Start) { return Name.starts_with(Start); });
   const bool IsOrderly =
-      Kind ? !Kind->equalsInt(unsigned(FaultKind::Undefined))
+      Kind ? !Kind->equalsInt(unsigned(FaultKind::Undefined)) && !IsLibrarys
            : Before || O.Source == &O.Source->getParent()->front();
   if (IsOrderly)
     return stop(R);

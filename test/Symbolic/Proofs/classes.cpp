@@ -2,6 +2,7 @@
 //
 // RUN: %prove %s -- -std=c++17
 
+#include <array>
 #include <new>
 
 template <int N> int above(unsigned char c) {
@@ -160,3 +161,11 @@ struct Middle : virtual Base {
       kept = 2; // => possible
   }
 };
+
+// Only gbt's build has the assertion in operator[].
+const int *unchecked(const std::array<int, 2> &cells, unsigned i) {
+  const int *end = &cells[i];
+  if (i == 2)
+    return nullptr; // => possible
+  return end;
+}
