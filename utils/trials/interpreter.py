@@ -1,4 +1,4 @@
-"""Requires that the symbolic engine computes Csmith's checksums as Clang does."""
+"""Requires of the symbolic engine the checksums of Csmith's programs."""
 
 import argparse
 import itertools
