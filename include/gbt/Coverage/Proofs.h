@@ -28,8 +28,8 @@ struct ProvedObligation {
   std::vector<uint32_t> ReliesOn;
 };
 
-/// Returns one element of the list "proofs" of a suite.json. The sources of \p U
-/// that no other includes must each compile alone. \p Paths is parallel to
+/// Returns one element of the list "proofs" of a suite.json. The sources of \p
+/// U that no other includes must each compile alone. \p Paths is parallel to
 /// U.Sources, and absolute.
 llvm::json::Value describeProofs(const Unit &U, ArrayRef<std::string> Paths,
                                  ArrayRef<ProvedObligation> Proofs);

@@ -16,7 +16,8 @@ enum class RuntimeKind : uint8_t {
   Hosted,
   /// No operating system.
   Bare,
-  /// None, and no counters or model: a probe calls `__gbt_mark` with its number.
+  /// None, and no counters or model: a probe calls `__gbt_mark` with its
+  /// number.
   Markers,
 };
 

@@ -12,8 +12,8 @@ constexpr size_t MaxWatched = 32;
 static std::vector<Slot> inputsOf(const Interface &Api, Test &T) {
   std::vector<Slot> Inputs = slotsOf(Api, T);
   std::erase_if(Inputs, [](const Slot &S) {
-    return S.V->Bytes.empty() && (S.Of->Is != Type::Kind::Integer ||
-                                  S.V->Is == Value::Kind::Result);
+    return S.V->Bytes.empty() &&
+           (S.Of->Is != Type::Kind::Integer || S.V->Is == Value::Kind::Result);
   });
   std::ranges::reverse(Inputs);
   return Inputs;
