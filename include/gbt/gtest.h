@@ -26,7 +26,7 @@ private:
   // SetUpTestSuite and TearDownTestSuite run only with a test of their suite.
   void OnTestSuiteStart(const testing::TestSuite &Suite) override {
     Left = Suite.test_to_run_count();
-    SetUp = std::string(Suite.name()) + ".*";
+    SetUp = std::string(Suite.name()) + ".* (set-up)";
     gbt_test_begin(SetUp.c_str());
   }
   void OnTestStart(const testing::TestInfo &Test) override {

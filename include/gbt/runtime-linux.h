@@ -18,7 +18,40 @@
 
 #pragma GCC system_header
 
-#include <sys/syscall.h>
+/* This header includes none, so that it needs no sysroot. These are the
+ * processors of the hosted runtime; on others no program has a counts file. */
+#if defined __x86_64__ && defined __LP64__
+#define __gbt1_system(name, x86_64, x86, arm, generic)                         \
+  __gbt1_system##name = x86_64
+#elif defined __i386__
+#define __gbt1_system(name, x86_64, x86, arm, generic) __gbt1_system##name = x86
+#elif defined __ARM_EABI__
+#define __gbt1_system(name, x86_64, x86, arm, generic) __gbt1_system##name = arm
+#elif (defined __aarch64__ || defined __riscv) && defined __LP64__
+#define __gbt1_system(name, x86_64, x86, arm, generic)                         \
+  __gbt1_system##name = generic
+#else
+#define __gbt1_switch_hosted(next, outcome) ((void)0)
+/* gbt itself still writes logs there, and includes <sys/syscall.h> first. */
+#ifdef SYS_openat
+#define __gbt1_system(name, x86_64, x86, arm, generic)                         \
+  __gbt1_system##name = SYS##name
+#endif
+#endif
+
+#ifdef __gbt1_system
+
+enum {
+  __gbt1_system(_close, 3, 6, 6, 57),
+  __gbt1_system(_flock, 73, 143, 143, 32),
+  __gbt1_system(_lseek, 8, 19, 19, 62),
+#ifndef __gbt1_switch_hosted
+  __gbt1_system(_mmap, 9, 192, 192, 222),
+#endif
+  __gbt1_system(_openat, 257, 295, 322, 56),
+  __gbt1_system(_read, 0, 3, 3, 63),
+  __gbt1_system(_write, 1, 4, 4, 64)
+};
 
 #ifdef __cplusplus
 extern "C" {
@@ -54,6 +87,7 @@ enum {
   __gbt1_has_counts = 0,
   __gbt1_begins = 1,
   __gbt1_ends = 2,
+  __gbt1_is_served = 3,
 
   /* The number that describes a test starts with its outcome. */
   __gbt1_outcome_bits = 7,
@@ -106,12 +140,12 @@ __gbt1_private int __gbt1_is_same(const char *__a, const char *__b) {
 
 /* The flags are O_CLOEXEC, and O_RDWR with O_CREAT or O_APPEND. */
 #define __gbt1_open_file(path, flags)                                          \
-  __gbt1_sys(SYS_openat, -100, path, (flags) | 02000000, 0666)
-#define __gbt1_close_file(file) __gbt1_sys(SYS_close, file, 0, 0, 0)
+  __gbt1_sys(__gbt1_system_openat, -100, path, (flags) | 02000000, 0666)
+#define __gbt1_close_file(file) __gbt1_sys(__gbt1_system_close, file, 0, 0, 0)
 
 __gbt1_private int __gbt1_transfer(long __call, long __file, __gbt1_u64 __at,
                                    void *__data, __gbt1_u64 __size) {
-  return __gbt1_sys(SYS_lseek, __file, __at, 0, 0) >= 0 &&
+  return __gbt1_sys(__gbt1_system_lseek, __file, __at, 0, 0) >= 0 &&
          __gbt1_sys(__call, __file, __data, __size, 0) == (long)__size;
 }
 
@@ -124,7 +158,7 @@ __gbt1_private void __gbt1_open_log(struct __gbt1_log *__log,
                   __length < __gbt1_max_path ? __length : __gbt1_max_path);
   __gbt1_copy(__name, "/.gbt-lock", 32);
   __log->__lock = __gbt1_open_file(__log->__bytes, 0102);
-  while (__gbt1_sys(SYS_flock, __log->__lock, 2, 0, 0) < 0 &&
+  while (__gbt1_sys(__gbt1_system_flock, __log->__lock, 2, 0, 0) < 0 &&
          *__gbt1_libc_errno() == 4) {
   }
   __gbt1_copy(__name, "/tests.gbttests", 32);
@@ -136,13 +170,13 @@ __gbt1_private void __gbt1_open_log(struct __gbt1_log *__log,
 __gbt1_private void __gbt1_close_log(struct __gbt1_log *__log) {
   __gbt1_close_file(__log->__file);
   /* Closing is not enough if another thread has forked meanwhile. */
-  __gbt1_sys(SYS_flock, __log->__lock, 8, 0, 0);
+  __gbt1_sys(__gbt1_system_flock, __log->__lock, 8, 0, 0);
   __gbt1_close_file(__log->__lock);
 }
 
 __gbt1_private void __gbt1_flush(struct __gbt1_log *__log) {
-  if (__gbt1_sys(SYS_write, __log->__file, __log->__bytes, __log->__used, 0) !=
-      (long)__log->__used)
+  if (__gbt1_sys(__gbt1_system_write, __log->__file, __log->__bytes,
+                 __log->__used, 0) != (long)__log->__used)
     __log->__has_failed = 1;
   __log->__used = 0;
 }
@@ -231,24 +265,36 @@ __gbt1_private __gbt1_u64 __gbt1_name_test(char *__name, const char *__outer,
   return __info | __gbt1_unfinished;
 }
 
+struct __gbt1_switch {
+  /* Null for the test that the program was started as, when `gbt test` asks. */
+  const char *__outer;
+  /* The full name of the test that ends, or null for whichever is running. Any
+   * other was begun by a forked process, which died in it. */
+  const char *__ending;
+  /* The test that begins, or null. */
+  const char *__next;
+  int __outcome;
+};
+
 __gbt1_private int __gbt1_switch_locked(struct __gbt1_log *__log, long __file,
                                         void *__counters, __gbt1_u64 __size,
-                                        const char *__outer, const char *__next,
-                                        int __outcome) {
+                                        const struct __gbt1_switch *__how) {
+  const char *__outer = __how->__outer, *__next = __how->__next;
   struct __gbt1_page_one __page;
   char __own[__gbt1_max_name + 1];
   if (__log->__has_failed ||
-      !__gbt1_transfer(SYS_read, __file, 0, &__page, sizeof __page) ||
+      !__gbt1_transfer(__gbt1_system_read, __file, 0, &__page, sizeof __page) ||
       __page.__version > 2 || __page.__size != __size ||
       __page.__length > __gbt1_max_name ||
       __page.__own_length > (__outer ? __gbt1_max_name : __gbt1_max_outer) ||
-      !__gbt1_transfer(SYS_read, __file, __page.__offset + __size, __own,
-                       __page.__own_length))
+      !__gbt1_transfer(__gbt1_system_read, __file, __page.__offset + __size,
+                       __own, __page.__own_length))
     return 0;
   __own[__page.__own_length] = __page.__name[__page.__length] = 0;
 
-  if ((__page.__info & __gbt1_outcome_bits) == __gbt1_unfinished)
-    __page.__info += (__gbt1_u64)__outcome - __gbt1_unfinished;
+  if ((__page.__info & __gbt1_outcome_bits) == __gbt1_unfinished &&
+      (!__how->__ending || __gbt1_is_same(__how->__ending, __page.__name)))
+    __page.__info += (__gbt1_u64)__how->__outcome - __gbt1_unfinished;
   __gbt1_put_head(__log, __gbt1_has_counts, __page.__module, __page.__info,
                   __page.__version == 2 ? __page.__name : __own);
   /* If the disk is full, the counts had better stay where they are. */
@@ -256,6 +302,10 @@ __gbt1_private int __gbt1_switch_locked(struct __gbt1_log *__log, long __file,
   if (!__log->__has_failed)
     __gbt1_move_counts(__log, (__gbt1_u64 *)__counters, __size);
   __gbt1_put_end(__log);
+  if (!__outer) {
+    __gbt1_put_head(__log, __gbt1_is_served, 0, 0, __own);
+    __gbt1_put_end(__log);
+  }
   if (__log->__has_failed)
     __next = 0;
 
@@ -264,18 +314,17 @@ __gbt1_private int __gbt1_switch_locked(struct __gbt1_log *__log, long __file,
   __page.__version =
       __page.__info || !__gbt1_is_same(__page.__name, __own) ? 2 : 1;
   __page.__length = __page.__version == 2 ? __gbt1_length_of(__page.__name) : 0;
-  return __gbt1_transfer(SYS_write, __file, 0, &__page,
+  return __gbt1_transfer(__gbt1_system_write, __file, 0, &__page,
                          (__gbt1_u64)(__page.__name - (char *)&__page) +
                              __page.__length) &&
          !__log->__has_failed;
 }
 
-/* Ends the test in the counts file `path`, which is mapped at `counters`, and
- * begins `next` unless that is null. Without an `outer` test, it takes the one
- * that the program was started as. Returns whether it worked. */
+/* Switches the counts file `path`, which is mapped at `counters`, and returns
+ * whether that worked. */
 __gbt1_private int __gbt1_switch_file(const char *__path, void *__counters,
-                                      __gbt1_u64 __size, const char *__outer,
-                                      const char *__next, int __outcome) {
+                                      __gbt1_u64 __size,
+                                      const struct __gbt1_switch *__how) {
   struct __gbt1_log __log;
   unsigned __folder = __gbt1_length_of(__path);
   long __file = __gbt1_open_file(__path, 2);
@@ -283,34 +332,38 @@ __gbt1_private int __gbt1_switch_file(const char *__path, void *__counters,
   while (__folder && __path[__folder] != '/')
     --__folder;
   __gbt1_open_log(&__log, __path, __folder);
-  __result = __gbt1_switch_locked(&__log, __file, __counters, __size, __outer,
-                                  __next, __outcome);
+  __result = __gbt1_switch_locked(&__log, __file, __counters, __size, __how);
   __gbt1_close_log(&__log);
   __gbt1_close_file(__file);
   return __result;
 }
 
+#ifndef __gbt1_switch_hosted
+
 struct __gbt1_hosted_tests {
-  int __has_outer, __has_warned, __is_logged;
+  int __is_logged;
   /* $GBT_TEST as it was, and the full name of the running test. */
   char __outer[__gbt1_max_outer + 2], __name[__gbt1_max_name + 1];
   __gbt1_u64 __info;
 };
+/* Mapped by the first test, so that a program without any pays nothing. */
 __attribute__((__weak__, __visibility__("default"))) struct __gbt1_hosted_tests
-    __gbt1_hosted_tests = {0, 0, 0, {0}, {0}, 0};
+    *__gbt1_hosted_tests = 0;
+__attribute__((__weak__,
+               __visibility__("default"))) char __gbt1_warned_of_tests = 0;
 
 __gbt1_private void __gbt1_warn_of(const char *__subject) {
   const char *__parts[3];
   int __part;
-  if (__gbt1_hosted_tests.__has_warned)
+  if (__gbt1_warned_of_tests)
     return;
-  __gbt1_hosted_tests.__has_warned = 1;
+  __gbt1_warned_of_tests = 1;
   __parts[0] = "gbt: warning: cannot tell the tests apart, for lack of ";
   __parts[1] = __subject;
   __parts[2] = "\n";
   for (__part = 0; __part < 3; ++__part)
-    __gbt1_sys(SYS_write, 2, __parts[__part], __gbt1_length_of(__parts[__part]),
-               0);
+    __gbt1_sys(__gbt1_system_write, 2, __parts[__part],
+               __gbt1_length_of(__parts[__part]), 0);
 }
 
 __gbt1_private __UINTPTR_TYPE__ __gbt1_parse_address(const char **__text) {
@@ -324,7 +377,7 @@ __gbt1_private __UINTPTR_TYPE__ __gbt1_parse_address(const char **__text) {
 
 /* Returns whether this line of /proc/self/maps is that of a counts file. */
 __gbt1_private int __gbt1_switch_mapping(const char *__line, const char *__end,
-                                         const char *__next, int __outcome) {
+                                         const struct __gbt1_switch *__how) {
   __UINTPTR_TYPE__ __from, __to;
   if (__end - __line < 16 || !__gbt1_is_same(__end - 10, ".gbtcounts"))
     return 0;
@@ -335,26 +388,25 @@ __gbt1_private int __gbt1_switch_mapping(const char *__line, const char *__end,
     return 0;
   while (*__line && *__line != '/')
     ++__line;
-  if (!__gbt1_switch_file(__line, (void *)__from, __to - __from,
-                          __gbt1_hosted_tests.__outer, __next, __outcome))
+  if (!__gbt1_switch_file(__line, (void *)__from, __to - __from, __how))
     __gbt1_warn_of("a data folder that can be written");
   return 1;
 }
 
 /* Returns the number of this process's modules. Asking the kernel each time
  * finds those that were loaded meanwhile, or built by an earlier release. */
-__gbt1_private int __gbt1_switch_modules(const char *__next, int __outcome) {
+__gbt1_private int __gbt1_switch_modules(const struct __gbt1_switch *__how) {
   char __text[__gbt1_max_path + 256], *__line, *__at, *__end = __text;
   long __read, __maps = __gbt1_open_file("/proc/self/maps", 0);
   int __found = 0;
   if (__maps < 0)
     __gbt1_warn_of("/proc/self/maps");
-  while ((__read = __gbt1_sys(SYS_read, __maps, __end,
+  while ((__read = __gbt1_sys(__gbt1_system_read, __maps, __end,
                               __text + sizeof __text - __end, 0)) > 0) {
     for (__line = __text, __at = __end, __end += __read; __at < __end; ++__at)
       if (*__at == '\n') {
         *__at = 0;
-        __found += __gbt1_switch_mapping(__line, __at, __next, __outcome);
+        __found += __gbt1_switch_mapping(__line, __at, __how);
         __line = __at + 1;
       }
     for (__at = __text; __line < __end;)
@@ -366,18 +418,34 @@ __gbt1_private int __gbt1_switch_modules(const char *__next, int __outcome) {
 }
 
 __gbt1_private void __gbt1_switch_hosted(const char *__next, int __outcome) {
-  struct __gbt1_hosted_tests *__tests = &__gbt1_hosted_tests;
+  struct __gbt1_hosted_tests *__tests = __gbt1_hosted_tests;
+  struct __gbt1_switch __how;
   const char *__folder = __gbt1_libc_getenv("GBT_DIR");
   int __found, __errno_before = *__gbt1_libc_errno();
-  if (!__tests->__has_outer && __gbt1_libc_getenv("GBT_TEST"))
-    __gbt1_copy(__tests->__outer, __gbt1_libc_getenv("GBT_TEST"),
-                __gbt1_max_outer + 1);
-  __tests->__has_outer = 1;
+  if (!__tests) {
+    /* To read and write; private and anonymous. */
+    long __address = __gbt1_libc_syscall(
+        __gbt1_system_mmap, 0L, (long)sizeof *__tests, 3L, 0x22L, -1L, 0L);
+    if (__address == -1) {
+      __gbt1_warn_of("memory");
+      return;
+    }
+    __tests = (struct __gbt1_hosted_tests *)__address;
+    if (__gbt1_libc_getenv("GBT_TEST"))
+      __gbt1_copy(__tests->__outer, __gbt1_libc_getenv("GBT_TEST"),
+                  __gbt1_max_outer + 1);
+    __gbt1_hosted_tests = __tests;
+  }
   if (__tests->__outer[__gbt1_max_outer]) {
     __gbt1_warn_of("a GBT_TEST of at most 2000 bytes");
     return;
   }
-  __found = __gbt1_switch_modules(__next, __outcome);
+  __how.__outer = __tests->__outer;
+  /* A parent may give the verdict on a test that its child began. */
+  __how.__ending = __tests->__info ? __tests->__name : __next ? "" : 0;
+  __how.__next = __next;
+  __how.__outcome = __outcome;
+  __found = __gbt1_switch_modules(&__how);
 
   /* A program without probes can still start others that have them. */
   if (__tests->__is_logged && __folder)
@@ -396,4 +464,6 @@ __gbt1_private void __gbt1_switch_hosted(const char *__next, int __outcome) {
   *__gbt1_libc_errno() = __errno_before;
 }
 
+#endif /* __gbt1_switch_hosted */
+#endif /* __gbt1_system */
 #endif /* GBT_RUNTIME_LINUX_H */

@@ -46,6 +46,7 @@ gbt_add_library(Coverage
     Tests/Slice.cpp
     Tests/TestCoverage.cpp
     Tests/TestLog.cpp
+    Tests/TestMarks.cpp
     Tests/TestResults.cpp
     Tests/TestSettings.cpp
     Tests/Tests.cpp

@@ -2,6 +2,7 @@
 
 #include "gbt/Coverage/DataFiles.h"
 #include "gbt/Coverage/SessionBuilder.h"
+#include "gbt/Coverage/TestMarks.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -47,7 +48,7 @@ struct CountsFile {
 using UnitCounts =
     std::vector<std::pair<RecordedUnit *, std::vector<ProbeCount>>>;
 
-/// As <gbt/runtime-linux.h> numbers them.
+/// As <gbt/runtime-linux.h> numbers them. Those of Mark follow.
 enum class RecordKind : uint8_t { Counts, Begins, Ends };
 
 struct LogRecord {
@@ -273,7 +274,7 @@ static Expected<LogRecord> parseRecord(ByteReader &In) {
     Hash.add(Value);
     return Value;
   };
-  LogRecord R{RecordKind(Number(uint64_t(RecordKind::Ends))), Number()};
+  LogRecord R{RecordKind(Number(uint64_t(Mark::Commit))), Number()};
   const uint64_t Encoded = Number();
   R.Test.Name = In.bytes(Number());
   for (unsigned char Byte : R.Test.Name)
@@ -330,6 +331,10 @@ Error readTestLog(Session &S, const ModuleLayouts &Modules, StringRef Bytes) {
   std::map<StringRef, int64_t> Running;
   std::set<std::pair<uint64_t, StringRef>> Loaded;
   auto Add = [&](const LogRecord &R) -> Error {
+    if (R.Is > RecordKind::Ends) {
+      addMark(S, Mark(R.Is), R.Test.Name);
+      return Error::success();
+    }
     if (R.Is != RecordKind::Counts) {
       Running[R.Test.Name] += R.Is == RecordKind::Begins ? 1 : -1;
       addTest(S, R.Test, {});

@@ -113,13 +113,23 @@ bool Revision::tracks(StringRef Path) const {
   return Path.consume_front(Top) && Staged.contains(Path);
 }
 
+Expected<std::vector<std::string>>
+Revision::filesChangedSince(StringRef Other) const {
+  // It may come from a data file, and must not be taken for an option.
+  if (Other.empty() || !llvm::all_of(Other, llvm::isHexDigit))
+    return createStringError("not the hash of a commit");
+  Expected<std::vector<std::string>> Names = askGitForRecords(
+      Top, {"diff", "--name-only", "-z", "--no-renames", "--no-ext-diff",
+            "--ignore-submodules=none", Other.str(), "--"});
+  if (Names)
+    for (std::string &Name : *Names)
+      Name.insert(0, Top);
+  return Names;
+}
+
 Expected<std::vector<std::string>> Revision::changedFiles() const {
   std::vector<std::string> Names, Untracked;
-  if (Error E =
-          askGitForRecords(Top, {"diff", "--name-only", "-z", "--no-renames",
-                                 "--no-ext-diff", "--ignore-submodules=none",
-                                 Commit, "--"})
-              .moveInto(Names))
+  if (Error E = filesChangedSince(Commit).moveInto(Names))
     return E;
   if (Error E = askGitForRecords(
                     Top, {"ls-files", "-z", "--others", "--exclude-standard"})
@@ -128,9 +138,7 @@ Expected<std::vector<std::string>> Revision::changedFiles() const {
   BuildFolders Builds(Top);
   for (const std::string &Name : Untracked)
     if (!Builds.hold(Name))
-      Names.push_back(Name);
-  for (std::string &Name : Names)
-    Name.insert(0, Top);
+      Names.push_back(Top + Name);
   return Names;
 }
 

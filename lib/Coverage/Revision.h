@@ -44,6 +44,8 @@ public:
   /// The absolute paths of all that has been edited, added or deleted since,
   /// committed or not. What is ignored or was generated is not among them.
   Expected<std::vector<std::string>> changedFiles() const;
+  /// The same since the commit \p Other, and only of what git tracks.
+  Expected<std::vector<std::string>> filesChangedSince(StringRef Other) const;
 
 private:
   struct Entry {

@@ -7,6 +7,7 @@
 #include "gbt/Coverage/Search.h"
 #include "gbt/Coverage/SessionBuilder.h"
 #include "gbt/Coverage/SessionFile.h"
+#include "gbt/Coverage/TestMarks.h"
 #include "gbt/Support/Paths.h"
 #include "gbt/Support/Progress.h"
 #include "llvm/ADT/DenseSet.h"
@@ -27,7 +28,7 @@ std::vector<NamedTest> testsOf(const Session &S) {
   llvm::DenseSet<StringRef> Names;
   // Most suites have no code to set them up.
   for (const auto &[Name, Info] : S.Tests)
-    if (!NamedTest{Name, Info}.isSetUp())
+    if (!isMark(Name) && !servedPrefix({Name, Info}))
       Names.insert(Name);
   for (const auto &[Hash, U] : S.Units)
     for (const auto &[Name, Counts] : U.Tests)

@@ -2,6 +2,7 @@
 
 #include "gbt/Report/TestLists.h"
 #include "TestWording.h"
+#include "gbt/Coverage/TestMarks.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -40,14 +41,35 @@ static std::string writeNames(raw_ostream &OS, const TestChoice &Choice) {
 
 /// An inner test of no named one may have been discovered by CTest.
 static NameSets ctestNames(const TestChoice &Choice) {
-  return namesOf(Choice, [&](NamedTest Test) {
+  auto Outermost = [&](NamedTest Test) {
     while (!Test.outerName().value_or("").empty()) {
       const NamedTest Outer{Test.outerName().value_or("")};
       const std::optional<TestIndex> Known = findTest(Choice.Tests, Outer.Name);
       Test = Known ? Choice.Tests[*Known] : Outer;
     }
     return Test.Name;
-  });
+  };
+  TestChoice Wider = Choice;
+  for (TestIndex Index : Choice.Others) {
+    const NamedTest &Test = Choice.Tests[Index];
+    if (Choice.WantsUnmeasured && Test.Info.Ended != TestOutcome::Skipped &&
+        llvm::none_of(
+            llvm::make_second_range(Choice.Recorded.Units),
+            [&](const RecordedUnit &U) { return hasLoaded(U, Test); }))
+      Wider.Chosen.push_back(Index);
+  }
+  return namesOf(Wider, Outermost);
+}
+
+/// Empty unless `gbt ctest` has recorded tests, and not all the chosen ones.
+static std::string remarkOnStrangers(const TestChoice &Choice,
+                                     const NameSets &Names) {
+  const std::vector<StringRef> Known = marksOf(Choice.Recorded, Mark::OfCTest);
+  for (StringRef Name : Names.Chosen)
+    if (!Known.empty() && !llvm::binary_search(Known, Name))
+      return "CTest knows no test '" + printable(Name) +
+             "'; see that it runs too, or the test that starts it";
+  return "";
 }
 
 /// Nothing if CTest could not compile it, which it would not report.
@@ -78,9 +100,11 @@ constexpr StringRef TooMany =
 static std::string writeCTest(raw_ostream &OS, const TestChoice &Choice) {
   const NameSets Names = ctestNames(Choice);
   const std::optional<std::string> Pattern = ctestPattern(Names.Chosen);
-  OS << (Choice.WantsUnknown ? "." : Pattern.value_or(".")) << '\n';
+  const bool IsAll =
+      Choice.WantsUnknown || (Choice.PrefersAll && Names.Others.empty());
+  OS << (IsAll ? "." : Pattern.value_or(".")) << '\n';
   if (Names.Others.empty() || (Pattern && !Choice.WantsUnknown))
-    return "";
+    return remarkOnStrangers(Choice, Names);
   return Choice.WantsUnknown ? "there may be new tests, so this matches all; "
                                "--format ctest-exclude gives a pattern for "
                                "'ctest -E' that runs fewer"
@@ -89,10 +113,10 @@ static std::string writeCTest(raw_ostream &OS, const TestChoice &Choice) {
 
 static std::string writeCTestExclude(raw_ostream &OS,
                                      const TestChoice &Choice) {
-  const std::optional<std::string> Pattern =
-      ctestPattern(ctestNames(Choice).Others);
+  const NameSets Names = ctestNames(Choice);
+  const std::optional<std::string> Pattern = ctestPattern(Names.Others);
   OS << Pattern.value_or("^$") << '\n';
-  return Pattern ? "" : TooMany.str();
+  return Pattern ? remarkOnStrangers(Choice, Names) : TooMany.str();
 }
 
 /// A filter has no way to escape these.
@@ -113,8 +137,9 @@ static std::string writeGTest(raw_ostream &OS, const TestChoice &Choice) {
     if (llvm::none_of(Name, isGTestSyntax))
       Negative += (Negative.empty() ? "-" : ":") + Name.str();
   // The negative form lets every test run that it does not know.
-  const bool IsNegative =
-      Choice.WantsUnknownInner || Positive.size() > MostBytes;
+  const bool IsNegative = Choice.WantsUnknownInner ||
+                          (Choice.PrefersAll && Names.Others.empty()) ||
+                          Positive.size() > MostBytes;
   const bool IsTooLong = IsNegative && Negative.size() > MostBytes;
   if (IsNegative)
     OS << (Negative.empty() || IsTooLong ? "*" : Negative) << '\n';

@@ -1,7 +1,7 @@
 // RUN: cp %S/Inputs/library.c . && %clang -fplugin=%plugin -c library.c
 // RUN: %clangxx -Wall -Wextra -Werror -I%build/include -include gbt/gtest.h %s library.o -lgtest_main -lgtest
 // RUN: %exits 1 ./a.out
-// RUN: test "$(%outcomes)" = '=unknown|Fixed.*=unknown|Fixed.Empty=passed|Plain.Fails=failed|Plain.Passes=passed|Plain.Skips=skipped'
+// RUN: test "$(%outcomes)" = '=unknown|Fixed.* (set-up)=unknown|Fixed.Empty=passed|Plain.Fails=failed|Plain.Passes=passed|Plain.Skips=skipped'
 // RUN: %calls first=1 second=0 between=0 -- --test Plain.Passes
 // RUN: %calls first=0 between=1 third=1 -- --test 'Fixed.*'
 

@@ -110,23 +110,32 @@ static Error writeFolder(const std::string &Folder, const std::string &Build,
   });
 }
 
+static TestOutcome outcomeOf(pugi::xml_node Case) {
+  const StringRef Status = Case.attribute("status").value();
+  if (Status == "run")
+    return TestOutcome::Passed;
+  // The file also calls a test skipped that CTest fails for lack of its
+  // program, its files or its fixture.
+  const StringRef Why = Case.child("skipped").attribute("message").value();
+  return Status == "disabled" || Why.starts_with("SKIP_") ? TestOutcome::Skipped
+                                                          : TestOutcome::Failed;
+}
+
 static Error logOutcomes(const std::string &Results, const std::string &Data) {
   pugi::xml_document Document;
   // With an option such as -N, CTest runs nothing.
   if (!Document.load_file(Results.c_str(), pugi::parse_escapes))
     return Error::success();
   for (pugi::xml_node Case : Document.child("testsuite").children("testcase")) {
-    const StringRef Status = Case.attribute("status").value();
-    const NamedTest Test{Case.attribute("name").value(),
-                         {Status == "run"    ? TestOutcome::Passed
-                          : Status == "fail" ? TestOutcome::Failed
-                                             : TestOutcome::Skipped}};
+    const NamedTest Test{Case.attribute("name").value(), {outcomeOf(Case)}};
+    if (Error E = logMark(Data, Mark::OfCTest, Test.Name))
+      return E;
     if (Error E = logBeginning(Data, Test))
       return E;
     if (Error E = logEnd(Data, Test))
       return E;
   }
-  return Error::success();
+  return logCommit(Data);
 }
 
 static Expected<ExitStatus> run(CommandLine &Line) {

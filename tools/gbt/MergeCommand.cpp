@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ResultOptions.h"
+#include "gbt/Coverage/TestMarks.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Wording.h"
 
@@ -9,6 +10,10 @@ namespace gbt {
 static bool hasRun(const Session &S) {
   return llvm::any_of(llvm::make_second_range(S.Units),
                       [](const RecordedUnit &U) { return !U.Tests.empty(); });
+}
+
+static bool hasNewNamedRun(const RecordedUnit &U) {
+  return U.Texts.empty() && U.Tests.size() > U.Tests.count("");
 }
 
 static Expected<ExitStatus> run(CommandLine &Line) {
@@ -34,6 +39,13 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     return llvm::createStringError(
         "no recorded run to merge; run the instrumented tests, and name their "
         "data folders or session files");
+
+  // `gbt select` must know what else has changed since the tests ran. What
+  // comes from a session file may be of any age.
+  if (llvm::any_of(llvm::make_second_range(S->Units), hasNewNamedRun))
+    if (const std::string Commit = currentCommit(Project->Chosen.Sources.Root);
+        !Commit.empty())
+      addMark(*S, Mark::Commit, Commit);
 
   Expected<std::vector<ChangedFile>> Changed =
       embedSources(*S, Project->Chosen.Sources, lexFile);

@@ -70,7 +70,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
 
   const SuiteCoverage Suite(R, *Metrics);
   const std::vector<RankedTest> Ranked = Suite.rank();
-  TestChoice Choice{R.Tests};
+  TestChoice Choice{
+      .Recorded = *Loaded->Recorded, .Tests = R.Tests, .WantsUnmeasured = true};
   for (const RankedTest &T : Ranked)
     (T.IsKept || ListsAll ? Choice.Chosen : Choice.Others).push_back(T.Test);
   std::string Remark;
@@ -87,10 +88,15 @@ static Expected<ExitStatus> run(CommandLine &Line) {
             Twine(llvm::count_if(Ranked, [](auto &T) { return T.IsKept; })) +
             " of " + counted(Ranked.size(), "test") + ", for " +
             counted(Suite.numMet(), "obligation"));
-  if (Suite.numMetByOthers())
-    printWarning("only runs without a name meet another " +
-                 counted(Suite.numMetByOthers(), "obligation") +
+  if (Suite.numNeedingOthers())
+    printWarning("it takes runs without a name to meet " +
+                 counted(Suite.numNeedingOthers(), "obligation") +
                  "; keep those runs, or name them");
+  if (const std::optional<std::string> State =
+          stateOfDropped(*Loaded->Recorded, R, Ranked))
+    printWarning("dropped tests can leave state to kept ones in " +
+                 printable(*State) +
+                 "; run the kept tests alone, and compare their coverage");
   llvm::BuryPointer(std::make_unique<LoadedResults>(std::move(*Loaded)));
   return Success;
 }

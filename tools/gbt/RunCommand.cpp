@@ -34,6 +34,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
     printWarning(llvm::toString(std::move(E)));
     return execute(Words);
   }
+  if (Error E = logCommit(*Folder))
+    printWarning(llvm::toString(std::move(E)));
   return supervise(Words, [&](bool HasPassed) {
     Test.Info.Ended = HasPassed ? TestOutcome::Passed : TestOutcome::Failed;
     if (Error E = logEnd(*Folder, Test))

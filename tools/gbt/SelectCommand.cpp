@@ -23,6 +23,8 @@ static void explain(const Impact &I, bool ExplainsAll) {
   }
   if (NumNotes > MostNotes)
     printNote("--explain gives the other reasons");
+  for (const std::string &Assumption : I.Assumptions)
+    printWarning(Assumption);
   printNote("selected " + Twine(I.Selected.size()) + " of " +
             counted(I.Runnable.size(), "test"));
 }
@@ -79,8 +81,12 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   if (!I)
     return I.takeError();
 
-  TestChoice Choice{
-      I->Tests, I->Selected, {}, I->MayAddTests, I->MayAddInnerTests};
+  TestChoice Choice{.Recorded = *Recorded,
+                    .Tests = I->Tests,
+                    .Chosen = I->Selected,
+                    .WantsUnknown = I->MayAddTests,
+                    .WantsUnknownInner = I->MayAddInnerTests,
+                    .PrefersAll = true};
   std::set_difference(I->Runnable.begin(), I->Runnable.end(),
                       I->Selected.begin(), I->Selected.end(),
                       std::back_inserter(Choice.Others));

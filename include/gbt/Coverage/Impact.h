@@ -32,6 +32,8 @@ struct Impact {
   /// Those that can be run by name, and those of them that are affected.
   TestList Runnable, Selected;
   std::vector<ImpactReason> Reasons;
+  /// What leaving the others out rests on, and the data cannot show.
+  std::vector<std::string> Assumptions;
   /// There may now be tests that no data names: any, or only inner ones.
   bool MayAddTests = false, MayAddInnerTests = false;
 };

@@ -36,9 +36,10 @@ public:
   /// outside its inner tests.
   ArrayRef<TestIndex> tests() const { return Runnable; }
 
-  /// The obligations that those tests meet, and those that only other runs do.
+  /// The obligations that those tests meet, if only as one half of a pair.
   uint64_t numMet() const { return NumMet; }
-  uint64_t numMetByOthers() const { return NumCovered - NumMet; }
+  /// Those that they do not meet without the runs that have no name.
+  uint64_t numNeedingOthers() const { return NumCovered - NumMet + NumHelped; }
 
   /// All of tests(): the minimal suite in the order of what each adds, and then
   /// the others by what each covers.
@@ -52,6 +53,8 @@ private:
   /// The obligations and vectors that have the same tests.
   struct Group {
     TestList Tests;
+    /// A run without a name has them too, whichever tests are kept.
+    bool IsUnnamed = false;
     uint64_t NumObligations = 0, NumVectors = 0;
     /// How many of the vectors the greedy step has to get.
     uint64_t NumWanted = 0;
@@ -65,8 +68,9 @@ private:
   };
   struct PairedDecision {
     std::vector<Form> Forms;
-    /// The terms whose pairs count.
-    SmallVector<ItemIndex, 2> Terms;
+    /// The terms whose pairs count: those that the tests have a pair for, and
+    /// those for which it takes a test and a run without a name.
+    SmallVector<ItemIndex, 2> Terms, Helped;
   };
   class Builder;
   class Subset;
@@ -78,8 +82,13 @@ private:
   std::vector<PairedDecision> Decisions;
   /// Parallel to Results::Tests.
   std::vector<std::vector<uint32_t>> GroupsOf;
-  uint64_t NumCovered = 0, NumMet = 0;
+  uint64_t NumCovered = 0, NumMet = 0, NumHelped = 0;
 };
+
+/// Some state that a dropped inner test shares with a kept one, as in
+/// "'count'". Without the first, the second may then cover less.
+std::optional<std::string> stateOfDropped(const Session &S, const Results &R,
+                                          ArrayRef<RankedTest> Ranked);
 
 } // namespace gbt
 

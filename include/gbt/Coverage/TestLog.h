@@ -5,7 +5,7 @@
 #ifndef GBT_COVERAGE_TESTLOG_H
 #define GBT_COVERAGE_TESTLOG_H
 
-#include "gbt/Coverage/Tests.h"
+#include "gbt/Coverage/TestMarks.h"
 
 namespace gbt {
 
@@ -13,6 +13,9 @@ namespace gbt {
 /// begun more often than it has ended is unfinished.
 Error logBeginning(const std::string &Folder, const NamedTest &Test);
 Error logEnd(const std::string &Folder, const NamedTest &Test);
+Error logMark(const std::string &Folder, Mark Kind, StringRef Text);
+/// Marks the commit that is checked out here, if there is one.
+Error logCommit(const std::string &Folder);
 
 /// In each running program with a data folder under \p Paths, ends the inner
 /// test as \p Ended, and begins \p Next unless that is empty. It is an error if

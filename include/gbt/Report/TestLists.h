@@ -12,11 +12,16 @@
 namespace gbt {
 
 struct TestChoice {
+  const Session &Recorded;
   ArrayRef<NamedTest> Tests;
   /// Of those that can be run by name. The chosen ones may be in any order.
   std::vector<TestIndex> Chosen, Others;
   /// Tests that are not among Tests are to run too: any, or only inner ones.
   bool WantsUnknown = false, WantsUnknownInner = false;
+  /// So are the unknown ones, if all others are.
+  bool PrefersAll = false;
+  /// So are CTest's tests without data, which may start others that have some.
+  bool WantsUnmeasured = false;
 };
 
 struct TestListFormat {

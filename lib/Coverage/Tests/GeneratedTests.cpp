@@ -2,6 +2,7 @@
 
 #include "gbt/Coverage/GeneratedTests.h"
 #include "../SourceTree.h"
+#include "gbt/Coverage/TestMarks.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -41,7 +42,7 @@ void markGeneratedTests(Session &S, const SourceOptions &Options,
   // Between its inner tests, a program registers those of every kind.
   std::set<StringRef> Outers;
   for (const auto &[Name, Info] : S.Tests)
-    if (Info.OuterLength && !NamedTest{Name, Info}.isSetUp())
+    if (Info.OuterLength && !servedPrefix({Name, Info}))
       Outers.insert(StringRef(Name).take_front(*Info.OuterLength));
 
   SourceTree Tree(Options, Lex);

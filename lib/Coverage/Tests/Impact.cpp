@@ -10,6 +10,7 @@
 #include "gbt/Coverage/DataFiles.h"
 #include "gbt/Coverage/SessionFile.h"
 #include "gbt/Coverage/TestCoverage.h"
+#include "gbt/Coverage/TestMarks.h"
 #include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -23,10 +24,8 @@ namespace path = llvm::sys::path;
 namespace {
 
 /// A unit that has run.
-struct RunUnit {
-  const RecordedUnit *Recorded;
+struct RunUnit : CompiledUnit {
   std::vector<TreeFile *> Files;
-  std::vector<CompiledText> Texts;
   /// Parallel to Recorded->Tests.
   TestList Loaders;
 };
@@ -44,10 +43,15 @@ private:
   CompiledText compiledText(const RunUnit &U, size_t Source);
   void compare(const RunUnit &U, size_t Source);
   void addEdits(const RunUnit &U, size_t Source, const SourceFile &Other);
+  void addOtherFile(const std::string &Path, StringRef Since);
   Error addOtherFiles();
+  void addBlindUnits(const std::string &Path,
+                     const llvm::SetVector<StringRef> &Includers);
   void addPlainIncluders();
   void addSharedState();
   void addDoubtfulTests();
+  bool mayRegisterTests() const;
+  void addAssumptions();
 
   bool isIgnored(StringRef Absolute) const;
   /// Selects the tests that run the code of \p Tests.
@@ -73,6 +77,10 @@ private:
       Reasons;
   /// The tests that ran changed code themselves.
   TestList Direct;
+  /// Those that ran a change that is to no one test's code.
+  TestList Common;
+  /// A source whose data is of neither the revision nor the working tree.
+  std::string OfOtherAge;
 };
 
 } // namespace
@@ -99,7 +107,8 @@ void Analysis::select(ImpactReason Reason, ArrayRef<TestIndex> Tests) {
   for (TestIndex Test : Tests) {
     const NamedTest &Named = Result.Tests[Test];
     const bool IsOwn = llvm::binary_search(Result.Runnable, Test);
-    Result.MayAddInnerTests |= !IsOwn && !Named.isSetUp();
+    // It may compute the parameters of tests, each of which is a test.
+    Result.MayAddTests |= !IsOwn && !servedPrefix(Named);
     // It may have made what the tests use, or have served them.
     const bool IsForAll = Named.Name.empty() || Runnable[Test].empty();
     llvm::append_range(All, IsForAll ? Result.Runnable : Runnable[Test]);
@@ -133,7 +142,7 @@ Error Analysis::locateUnits() {
       Measured.insert(File->name().Absolute);
     if (U->Tests.empty())
       continue;
-    RunUnit &New = Units.emplace_back(RunUnit{U, Files});
+    RunUnit &New = Units.emplace_back(RunUnit{{U}, Files});
     for (const TreeFile *File : Files)
       Run.insert(File->name().Absolute);
     for (const auto &[Name, Counts] : U->Tests)
@@ -232,8 +241,10 @@ void Analysis::addEdits(const RunUnit &U, size_t Source,
     // Code that all have run may be that which registers the tests.
     const bool IsCommon =
         Reason.IsWide || (Tests.size() > 1 && Tests == U.Loaders);
-    Result.MayAddTests =
-        Result.MayAddTests || (IsCommon && definesTests(Other.lexed()));
+    if (IsCommon) {
+      Common = unite(Common, Tests);
+      Result.MayAddTests = Result.MayAddTests || definesTests(Other.lexed());
+    }
     select(std::move(Reason), Tests);
   }
 }
@@ -244,8 +255,16 @@ void Analysis::compare(const RunUnit &U, size_t Source) {
   // A generated header is often absent, and only its maker can change it.
   if ((!Then && !Now) || isIgnored(File.name().Absolute))
     return;
+  auto Fits = [&](const SourceFile *Text) {
+    const gbt::Source &Compiled = U.Recorded->Model.Sources[Source];
+    return Text && File.hasSameTests(*Text, Compiled) &&
+           File.match(*Text, Compiled);
+  };
+  if (!Fits(Then) && !Fits(Now))
+    OfOtherAge = File.name().Path;
   if (!U.Texts[Source].File || !Now) {
     Changed.insert(File.name().Absolute);
+    Common = unite(Common, U.Loaders);
     Result.MayAddTests |= !Now || definesTests(Now->lexed());
     select({File.name().Path, 0,
             Now ? "the data is of neither this text nor that of the revision; "
@@ -267,25 +286,45 @@ static bool isOurs(StringRef Path) {
                   ImportExtension, TestLogExtension});
 }
 
+void Analysis::addOtherFile(const std::string &Path, StringRef Since) {
+  if (Run.contains(Path) || isIgnored(Path) || isOurs(Path))
+    return;
+  // A build among the sources leaves its objects and programs there.
+  if (auto File = llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                              /*RequiresNullTerminator=*/false);
+      File && !Base.tracks(Path) && isBinary((*File)->getBuffer()))
+    return;
+  selectAll(pathFrom(Tree.root(), Path),
+            "a change" + Since +
+                (sourceKind(Path)
+                     ? " to a source that no recorded test ran with probes"
+                     : " to a file that the build or any test may read; if "
+                       "none does, name it with --ignore"));
+}
+
 Error Analysis::addOtherFiles() {
   Expected<std::vector<std::string>> Paths = Base.changedFiles();
   if (!Paths)
     return Paths.takeError();
-  for (const std::string &Path : *Paths) {
-    if (Run.contains(Path) || isIgnored(Path) || isOurs(Path))
+  std::set<std::string> Seen(Paths->begin(), Paths->end());
+  for (const std::string &Path : Seen)
+    addOtherFile(Path, "");
+
+  const std::vector<StringRef> Commits = marksOf(S, Mark::Commit);
+  if (Commits.empty() && !OfOtherAge.empty())
+    selectAll(OfOtherAge, "the data is of another revision and does not say "
+                          "which, so any file may have changed since");
+  for (StringRef Commit : Commits) {
+    const std::optional<std::vector<std::string>> Older =
+        llvm::expectedToOptional(Base.filesChangedSince(Commit));
+    if (!Older) {
+      selectAll("", "the data is of the commit " + Commit +
+                        ", which this repository lacks; try 'git fetch'");
       continue;
-    // A build among the sources leaves its objects and programs there.
-    if (auto File =
-            llvm::MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                        /*RequiresNullTerminator=*/false);
-        File && !Base.tracks(Path) && isBinary((*File)->getBuffer()))
-      continue;
-    selectAll(
-        pathFrom(Tree.root(), Path),
-        sourceKind(Path)
-            ? "a change to a source that no recorded test ran with probes"
-            : "a change to a file that the build or any test may read; if "
-              "none does, name it with --ignore");
+    }
+    for (const std::string &Path : *Older)
+      if (Seen.insert(Path).second)
+        addOtherFile(Path, ", since the data was recorded,");
   }
   return Error::success();
 }
@@ -303,6 +342,25 @@ static std::vector<std::string> includedNames(StringRef Text) {
           })).str());
   }
   return Names;
+}
+
+/// A unit's model lacks the headers that it took for system headers.
+void Analysis::addBlindUnits(const std::string &Path,
+                             const llvm::SetVector<StringRef> &Includers) {
+  const TreeFile *Header = &Tree.file(Path);
+  for (const RunUnit &U : Units) {
+    if (llvm::is_contained(U.Files, Header) ||
+        llvm::none_of(U.Files, [&](const TreeFile *File) {
+          return Includers.contains(File->name().Absolute);
+        }))
+      continue;
+    Common = unite(Common, U.Loaders);
+    select({Header->name().Path, 0,
+            "'" + U.Files.front()->name().Path +
+                "' may include it without probes, as with -isystem",
+            true},
+           U.Loaders);
+  }
 }
 
 /// A file without probes can use the macros, types and inline functions of a
@@ -335,6 +393,7 @@ void Analysis::addPlainIncluders() {
       for (const std::string &Includer : Includers[path::filename(File)])
         Reached.insert(Includer);
     }
+    addBlindUnits(Path, Reached);
   }
 }
 
@@ -343,16 +402,8 @@ void Analysis::addSharedState() {
         return Result.Tests[Test].outerName();
       }))
     return;
-  for (const RunUnit &U : Units) {
-    for (const CompiledText &Text : U.Texts)
-      if (Text.Live)
-        Project.addVariables(*Text.File, *Text.Live);
-    for (const Function &F : U.Recorded->Model.Functions)
-      Project.addFunction(F.Name);
-  }
-  SharedState State(Result.Tests, Project);
-  for (const RunUnit &U : Units)
-    State.add(*U.Recorded, U.Texts);
+  const SharedState State(
+      S, Result.Tests, std::vector<CompiledUnit>(Units.begin(), Units.end()));
   for (const auto &[Name, Tests] : State.spread(Direct))
     select({"", 0,
             "an affected test in the same process can leave state in " + Name +
@@ -393,6 +444,45 @@ void Analysis::addDoubtfulTests() {
     selectAll(File.Path, "the data is damaged, and may lack what a test ran");
 }
 
+/// Whether a change outside the tests is in a program that defines some.
+bool Analysis::mayRegisterTests() const {
+  llvm::DenseSet<const LexedFile *> Seen;
+  for (const RunUnit &U : Units) {
+    if (llvm::none_of(U.Loaders, [&](TestIndex Test) {
+          return llvm::binary_search(Common, Test);
+        }))
+      continue;
+    for (const CompiledText &Text : U.Texts)
+      if (Text.File && Seen.insert(Text.File).second &&
+          definesTests(*Text.File))
+        return true;
+  }
+  return false;
+}
+
+void Analysis::addAssumptions() {
+  if (Result.Selected == Result.Runnable)
+    return;
+  if (marksOf(S, Mark::Commit).empty())
+    Result.Assumptions.emplace_back(
+        "the data names no commit, so no file is taken to have changed between "
+        "it and the revision; record with 'gbt run --test' or 'gbt ctest', or "
+        "keep what 'gbt merge' writes");
+  std::set<std::optional<StringRef>> Affected;
+  for (TestIndex Test : Direct)
+    Affected.insert(Result.Tests[Test].outerName());
+  Affected.erase(std::nullopt);
+  if (!Options.AreIndependent &&
+      llvm::any_of(Result.Runnable, [&](TestIndex Test) {
+        return Affected.contains(Result.Tests[Test].outerName()) &&
+               !llvm::binary_search(Result.Selected, Test);
+      }))
+    Result.Assumptions.emplace_back(
+        "the tests of one process are taken to share only global and static "
+        "variables; if their runner hands them other state, run them all, and "
+        "if they share none, give --independent");
+}
+
 Expected<Impact> Analysis::run() && {
   if (Error E = requireNamedTests(Result.Tests))
     return E;
@@ -407,6 +497,7 @@ Expected<Impact> Analysis::run() && {
   for (auto &[H, Reason] : Skipped) {
     if (Reason) {
       const TestList Tests = std::exchange(Reason->Tests, {});
+      Common = unite(Common, Tests);
       select(*Reason, Tests);
     }
   }
@@ -416,11 +507,13 @@ Expected<Impact> Analysis::run() && {
   addSharedState();
   if (!Reasons.empty())
     addDoubtfulTests();
+  Result.MayAddTests = Result.MayAddTests || mayRegisterTests();
   for (auto &[Key, Reason] : Reasons) {
     Result.Selected = unite(Result.Selected, Reason.Tests);
     Result.Reasons.push_back(std::move(Reason));
   }
   Result.MayAddInnerTests |= Result.MayAddTests;
+  addAssumptions();
   return std::move(Result);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Coverage/Minimize.h"
+#include "SharedState.h"
 #include "gbt/Coverage/TestCoverage.h"
 #include "gbt/Support/Progress.h"
 #include "gbt/Support/Sorting.h"
@@ -15,7 +16,9 @@ namespace gbt {
 class SuiteCoverage::Builder {
 public:
   Builder(SuiteCoverage &Suite, const Results &R)
-      : Suite(Suite), Index(R), Runnable(runnableTests(R.Tests)) {
+      : Suite(Suite), Index(R), Runnable(runnableTests(R.Tests)),
+        HasUnnamed(!R.Tests.empty() && R.Tests.front().Name.empty() &&
+                   Runnable.front().empty()) {
     for (auto [Test, List] : llvm::enumerate(Runnable))
       if (List.size() == 1 && List[0] == Test)
         Suite.Runnable.push_back(Test);
@@ -31,6 +34,8 @@ private:
   SuiteCoverage &Suite;
   const TestCoverage Index;
   const std::vector<TestList> Runnable;
+  /// The first test has no name, and no inner tests that stand for it.
+  const bool HasUnnamed;
   /// By the bytes of a list.
   llvm::StringMap<uint32_t> Known;
 };
@@ -42,7 +47,9 @@ uint32_t SuiteCoverage::Builder::groupOf(const TestList &Tests) {
                         Suite.Groups.size());
   if (!IsNew)
     return Entry->second;
-  TestList &Own = Suite.Groups.emplace_back().Tests;
+  Group &New = Suite.Groups.emplace_back();
+  New.IsUnnamed = HasUnnamed && !Tests.empty() && Tests.front() == 0;
+  TestList &Own = New.Tests;
   for (TestIndex Test : Tests)
     llvm::append_range(Own, Runnable[Test]);
   if (Own != Tests) {
@@ -86,17 +93,32 @@ void SuiteCoverage::Builder::addDecision(
       if (G.Decisions.empty() || G.Decisions.back() != Number)
         G.Decisions.push_back(Number);
     }
-    forEachPair(
-        F, [&](uint32_t Group) { return !Suite.Groups[Group].Tests.empty(); },
-        [&](ItemIndex Term, uint32_t First, uint32_t Second) {
-          if (!Paired.contains(Term) || llvm::is_contained(New.Terms, Term))
-            return;
-          New.Terms.push_back(Term);
-          ++Suite.Groups[First].NumWanted;
-          ++Suite.Groups[Second].NumWanted;
-        });
   }
-  Suite.NumMet += New.Terms.size();
+  llvm::SmallDenseSet<ItemIndex> Settled;
+  // Settles the terms that these vectors pair, and adds them to any \p Wanted.
+  auto Settle = [&](bool WithNamed, bool WithUnnamed,
+                    llvm::SmallVectorImpl<ItemIndex> *Wanted) {
+    auto IsThere = [&](uint32_t Number) {
+      const Group &G = Suite.Groups[Number];
+      return (WithNamed && !G.Tests.empty()) || (WithUnnamed && G.IsUnnamed);
+    };
+    auto Use = [&](ItemIndex Term, uint32_t First, uint32_t Second) {
+      if (!Paired.contains(Term) || !Settled.insert(Term).second || !Wanted)
+        return;
+      Wanted->push_back(Term);
+      ++Suite.Groups[First].NumWanted;
+      ++Suite.Groups[Second].NumWanted;
+    };
+    for (const Form &F : New.Forms)
+      forEachPair(F, IsThere, Use);
+  };
+  Settle(/*WithNamed=*/true, /*WithUnnamed=*/false, &New.Terms);
+  if (HasUnnamed) {
+    Settle(/*WithNamed=*/false, /*WithUnnamed=*/true, nullptr);
+    Settle(/*WithNamed=*/true, /*WithUnnamed=*/true, &New.Helped);
+  }
+  Suite.NumMet += New.Terms.size() + New.Helped.size();
+  Suite.NumHelped += New.Helped.size();
   Suite.Decisions.push_back(std::move(New));
 }
 
@@ -175,7 +197,7 @@ uint32_t SuiteCoverage::Subset::countPaired(uint32_t Number) {
       ++NumVectors;
     }
   }
-  if (NumThere < 2)
+  if (NumThere < 2 && D.Helped.empty())
     return 0;
   constexpr size_t MostRemembered = 60;
   const bool IsShort = NumVectors <= MostRemembered;
@@ -183,10 +205,17 @@ uint32_t SuiteCoverage::Subset::countPaired(uint32_t Number) {
       Known != Answers[Number].end())
     return Known->second;
   llvm::SmallDenseSet<ItemIndex> Paired;
-  for (const Form &F : D.Forms)
-    forEachPair(F, IsThere, [&](ItemIndex Term, uint32_t, uint32_t) {
-      if (llvm::is_contained(D.Terms, Term))
-        Paired.insert(Term);
+  auto Count = [&](ArrayRef<ItemIndex> Terms, auto Has) {
+    for (const Form &F : D.Forms)
+      forEachPair(F, Has, [&](ItemIndex Term, uint32_t, uint32_t) {
+        if (llvm::is_contained(Terms, Term))
+          Paired.insert(Term);
+      });
+  };
+  Count(D.Terms, IsThere);
+  if (!D.Helped.empty())
+    Count(D.Helped, [&](uint32_t Group) {
+      return IsThere(Group) || Suite.Groups[Group].IsUnnamed;
     });
   if (IsShort)
     Answers[Number][Set] = Paired.size();
@@ -293,6 +322,31 @@ std::vector<double> SuiteCoverage::overlapOf(TestIndex Test) const {
     Shares.push_back(Shared[Test] ? double(Shared[Other]) / double(Shared[Test])
                                   : 1);
   return Shares;
+}
+
+std::optional<std::string> stateOfDropped(const Session &S, const Results &R,
+                                          ArrayRef<RankedTest> Ranked) {
+  TestList Kept;
+  llvm::BitVector IsDropped(R.Tests.size());
+  for (const RankedTest &T : Ranked) {
+    if (T.IsKept)
+      Kept.push_back(T.Test);
+    else if (R.Tests[T.Test].outerName())
+      IsDropped.set(T.Test);
+  }
+  if (IsDropped.none())
+    return std::nullopt;
+  std::vector<CompiledUnit> Units;
+  for (const MatchedUnit &U : R.Units.Fresh) {
+    CompiledUnit &New = Units.emplace_back(CompiledUnit{U.Recorded});
+    for (const MatchedSource &Source : U.Sources)
+      New.Texts.push_back(
+          {Source.Live ? &Source.File->lexed() : nullptr, Source.Live});
+  }
+  for (const auto &[Name, Tests] : SharedState(S, R.Tests, Units).spread(Kept))
+    if (llvm::any_of(Tests, [&](TestIndex Test) { return IsDropped[Test]; }))
+      return Name;
+  return std::nullopt;
 }
 
 } // namespace gbt

@@ -153,6 +153,17 @@ static std::optional<DeclaredName> readDeclarator(Words W, size_t &At,
   return HasName ? std::optional(D) : std::nullopt;
 }
 
+/// Whether \p Word, before a declared name, may stand for a class.
+static bool mayNameClass(StringRef Word) {
+  if (isOneOf(Word, {"auto", "class", "decltype", "struct", "union"}))
+    return true;
+  const bool IsInteger =
+      Word.ends_with("_t") &&
+      llvm::any_of(Words{"int8", "int16", "int32", "int64", "uint"},
+                   [&](StringRef Start) { return Word.starts_with(Start); });
+  return isName(Word) && !IsInteger && !isOneOf(Word, {"size_t", "std"});
+}
+
 SmallVector<DeclaredName, 2> declarators(Words W) {
   SmallVector<DeclaredName, 2> All;
   bool IsConst = false;
@@ -161,6 +172,8 @@ SmallVector<DeclaredName, 2> declarators(Words W) {
     if (std::optional<DeclaredName> D = readDeclarator(W, At, IsConst))
       All.push_back(*D);
   } while (At < W.size() && W[At++] == ",");
+  for (DeclaredName &D : All)
+    D.MayBeOfClass = llvm::any_of(W.take_front(All.front().Name), mayNameClass);
   return All;
 }
 
@@ -204,6 +217,7 @@ void ProjectNames::addDeclaration(Words W, bool IsClass) {
     Variable &V = Globals[W[D.Name]];
     V.IsConstant &= D.IsConstant;
     V.IsPointer |= D.IsPointer;
+    V.MayBeOfClass |= D.MayBeOfClass;
     V.MayBeFunction &= D.MayBeFunction;
   }
 }

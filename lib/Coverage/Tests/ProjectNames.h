@@ -45,6 +45,8 @@ struct DeclaredName {
   /// Neither it nor what it points to can change.
   bool IsConstant = false;
   bool MentionsConst = false;
+  /// Then even a constant can hold state: a member may be mutable or a pointer.
+  bool MayBeOfClass = false;
 };
 
 /// Whether a statement that starts with \p W declares something.
@@ -56,6 +58,7 @@ class ProjectNames {
 public:
   struct Variable {
     bool IsConstant = true, IsPointer = false, MayBeFunction = true;
+    bool MayBeOfClass = false;
   };
 
   /// \p File must outlive this. Each file counts once.

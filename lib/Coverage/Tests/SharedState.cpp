@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SharedState.h"
+#include "gbt/Coverage/TestMarks.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace gbt {
@@ -13,11 +14,12 @@ static bool isStatic(StringRef Word) {
 /// there.
 static bool declaresState(Words W) {
   W = W.take_front(endOf(W, 0, {";"}));
-  if (llvm::is_contained(W, "constexpr"))
-    return false;
+  const bool IsConstexpr = llvm::is_contained(W, "constexpr");
   const SmallVector<DeclaredName, 2> All = declarators(W);
   return All.empty() || llvm::any_of(All, [&](const DeclaredName &D) {
            const Words Value = W.slice(D.Name + 1, D.End - D.Name - 1);
+           if (D.MayBeOfClass || IsConstexpr)
+             return D.MayBeOfClass;
            return !D.IsConstant || !D.HasInitializer ||
                   llvm::any_of(
                       Value.drop_front(endOf(Value, 0, {"=", "(", "{"})),
@@ -25,15 +27,38 @@ static bool declaresState(Words W) {
          });
 }
 
+SharedState::SharedState(const Session &S, ArrayRef<NamedTest> Tests,
+                         ArrayRef<CompiledUnit> Units)
+    : Tests(Tests), StateOf(Tests.size()) {
+  for (const CompiledUnit &U : Units) {
+    for (const CompiledText &Text : U.Texts) {
+      if (Text.Live) {
+        Project.addMacros(*Text.File);
+        Project.addVariables(*Text.File, *Text.Live);
+      }
+    }
+    for (const Function &F : U.Recorded->Model.Functions)
+      Project.addFunction(F.Name);
+  }
+  for (const CompiledUnit &U : Units)
+    add(*U.Recorded, U.Texts);
+  const std::vector<StringRef> Servers = marksOf(S, Mark::Served);
+  for (auto [Test, Own] : llvm::zip_equal(Tests, StateOf))
+    if (const std::optional<StringRef> Outer = Test.outerName();
+        Outer && llvm::binary_search(Servers, *Outer))
+      Own.insert(numberOf("a program that keeps running"));
+}
+
+uint32_t SharedState::numberOf(const Twine &Name) {
+  const auto [Entry, IsNew] = Numbers.try_emplace(Name.str(), Names.size());
+  if (IsNew)
+    Names.push_back(Entry->first);
+  return Entry->second;
+}
+
 std::vector<uint32_t> SharedState::stateOf(const Function &F,
                                            const CompiledText &Text) {
   std::vector<uint32_t> State;
-  auto Add = [&](const Twine &Name) {
-    const auto [Entry, IsNew] = Numbers.try_emplace(Name.str(), Names.size());
-    if (IsNew)
-      Names.push_back(Entry->first);
-    State.push_back(Entry->second);
-  };
   const Place &Body = F.Items[F.child(0, Role::Body)].At;
   // The initialisers of a constructor precede its body.
   const uint32_t First = Body.Source == F.At.Source
@@ -57,12 +82,12 @@ std::vector<uint32_t> SharedState::stateOf(const Function &F,
   for (StringRef Word : Project.expand(Others)) {
     HasStatics |= isStatic(Word);
     const ProjectNames::Variable *Global = Project.global(Word);
-    if (Global && !Global->IsConstant &&
+    if (Global && (!Global->IsConstant || Global->MayBeOfClass) &&
         (!Global->MayBeFunction || Uncalled.contains(Word)))
-      Add("'" + Word + "'");
+      State.push_back(numberOf("'" + Word + "'"));
   }
   if (HasStatics)
-    Add("a static variable of '" + F.Name + "'");
+    State.push_back(numberOf("a static variable of '" + F.Name + "'"));
   return State;
 }
 

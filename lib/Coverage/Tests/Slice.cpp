@@ -20,6 +20,8 @@ struct Assignment {
   Access Target;
   /// No earlier value of the variable outlasts it.
   bool Replaces = false;
+  /// The rest of its own statement decides whether, or how often, it runs.
+  bool IsGuarded = false;
   Range At;
   Reads From;
 };
@@ -143,8 +145,13 @@ struct StatementReader {
   void add(Access Target, bool Replaces, size_t Begin, size_t From,
            size_t End) {
     const StringRef Variable = Target.front();
+    const bool IsGuarded =
+        (isLoop(Of.model(Statement).Kind) && !Replaces) ||
+        llvm::any_of(Words(C.W).take_front(Begin), [](StringRef Word) {
+          return isOneOf(Word, {"&&", "||", "?", "and", "or"});
+        });
     Of.Assignments[Variable].push_back(
-        {Statement, std::move(Target), Replaces, C.range(Begin, End),
+        {Statement, std::move(Target), Replaces, IsGuarded, C.range(Begin, End),
          readsOf(Words(C.W).slice(From, End - From), Project)});
   }
 };
@@ -436,6 +443,8 @@ Dependences Slicer::slice(const FunctionResult &F, ItemIndex Item,
         if (!Assignments.insert(A))
           continue;
         Pending.insert({&A->From, A->Statement});
+        if (A->IsGuarded)
+          Pending.insert({&Of.Heads[A->Statement], A->Statement});
         // A condition around both has already had its way, unless it repeats.
         for (ItemIndex I = Of.parent(A->Statement); I != NoItem;
              I = Of.parent(I))

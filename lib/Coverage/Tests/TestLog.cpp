@@ -5,16 +5,21 @@
 #include "gbt/Coverage/DataFiles.h"
 #include "gbt/Coverage/FileLock.h"
 #include "gbt/Coverage/Search.h"
-#include "gbt/runtime.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <sys/syscall.h>
+
+// On a processor that it does not know, it needs the numbers from above.
+#include "gbt/runtime.h"
 
 namespace gbt {
 
 static_assert(GBT_SKIPPED == int(TestOutcome::Skipped) &&
               GBT_PASSED == int(TestOutcome::Passed) &&
               __gbt1_unfinished == int(TestOutcome::Unfinished) &&
-              GBT_FAILED == int(TestOutcome::Failed));
+              GBT_FAILED == int(TestOutcome::Failed) &&
+              __gbt1_is_served == int(Mark::Served));
 
 static Error logEvent(const std::string &Folder, int Kind,
                       const NamedTest &Test) {
@@ -35,6 +40,16 @@ Error logEnd(const std::string &Folder, const NamedTest &Test) {
   return logEvent(Folder, __gbt1_ends, Test);
 }
 
+Error logMark(const std::string &Folder, Mark Kind, StringRef Text) {
+  return logEvent(Folder, int(Kind), {Text});
+}
+
+Error logCommit(const std::string &Folder) {
+  const std::string Commit = currentCommit(".");
+  return Commit.empty() ? Error::success()
+                        : logMark(Folder, Mark::Commit, Commit);
+}
+
 static Error switchFile(const std::string &Path, TestOutcome Ended,
                         const std::string &Next) {
   auto File = llvm::WriteThroughMemoryBuffer::getFile(Path);
@@ -44,11 +59,15 @@ static Error switchFile(const std::string &Path, TestOutcome Ended,
   Expected<StringRef> Counts = countsOf({Bytes.data(), Bytes.size()});
   if (!Counts)
     return Counts.takeError();
+  const __gbt1_switch How = {nullptr, nullptr, Next.c_str(), int(Ended)};
   if (!__gbt1_switch_file(absolutePath(Path).c_str(),
                           &Bytes[Counts->data() - Bytes.data()], Counts->size(),
-                          nullptr, Next.c_str(), int(Ended)))
+                          &How))
     return llvm::createStringError("cannot write the test log beside it");
-  return Error::success();
+  return Next.empty()
+             ? Error::success()
+             : logCommit(
+                   llvm::sys::path::parent_path(absolutePath(Path)).str());
 }
 
 Error switchRunningTests(ArrayRef<std::string> Paths, TestOutcome Ended,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Coverage/Tests.h"
+#include "gbt/Coverage/TestMarks.h"
 
 namespace gbt {
 
@@ -73,10 +74,10 @@ std::vector<TestList> runnableTests(ArrayRef<NamedTest> Tests) {
   std::vector<std::optional<TestIndex>> Outers(Tests.size());
   std::vector<bool> IsRunnable;
   for (auto [Test, Outer] : llvm::zip_equal(Tests, Outers)) {
-    IsRunnable.push_back(!Test.Name.empty() && !Test.isSetUp());
+    IsRunnable.push_back(!Test.Name.empty() && !servedPrefix(Test));
     if (Test.outerName())
       Outer = findTest(Tests, *Test.outerName());
-    if (Outer && !Test.isSetUp())
+    if (Outer && !servedPrefix(Test))
       IsRunnable[*Outer] = false;
   }
   std::vector<TestList> Lists(Tests.size());
@@ -84,11 +85,11 @@ std::vector<TestList> runnableTests(ArrayRef<NamedTest> Tests) {
     if (IsRunnable[Index])
       for (std::optional<TestIndex> Up = Index; Up; Up = Outers[*Up])
         Lists[*Up].push_back(Index);
-    if (!Tests[Index].isSetUp())
+    const std::optional<StringRef> Prefix = servedPrefix(Tests[Index]);
+    if (!Prefix)
       continue;
-    const StringRef Prefix = Tests[Index].Name.drop_back();
-    for (TestIndex Served = firstFrom(Tests, Prefix);
-         Served < Tests.size() && Tests[Served].Name.starts_with(Prefix);
+    for (TestIndex Served = firstFrom(Tests, *Prefix);
+         Served < Tests.size() && Tests[Served].Name.starts_with(*Prefix);
          ++Served)
       if (IsRunnable[Served])
         Lists[Index].push_back(Served);
