@@ -69,12 +69,13 @@ extern int __gbt1_libc_setenv(const char *, const char *,
 #define __gbt1_sys(call, a, b, c, d)                                           \
   __gbt1_libc_syscall(call, (long)(a), (long)(b), (long)(c), (long)(d))
 #ifdef __clang__
-#define __gbt1_fast
+/* MemorySanitizer does not see what a raw system call writes. */
+#define __gbt1_tuning __no_sanitize_memory__,
 #else
-#define __gbt1_fast __optimize__("O2"),
+#define __gbt1_tuning __optimize__("O2"),
 #endif
 #define __gbt1_private                                                         \
-  static __inline__ __attribute__((__gbt1_fast __no_sanitize_thread__))
+  static __inline__ __attribute__((__gbt1_tuning __no_sanitize_thread__))
 
 typedef __UINT64_TYPE__ __gbt1_u64;
 

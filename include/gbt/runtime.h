@@ -20,6 +20,7 @@
 #ifndef GBT_RUNTIME_H
 #define GBT_RUNTIME_H
 
+/* NOLINTNEXTLINE: this is C. */
 enum gbt_outcome {
   GBT_UNKNOWN = 0,
   GBT_SKIPPED = 1,

@@ -5,6 +5,10 @@
 // RUN: %calls crash=2 -- --exclude-test judged
 // RUN: %calls crash=0 -- --exclude-failed
 
+// The switch's raw system calls are no uninitialised reads.
+// RUN: %clang -fsanitize=memory -fplugin=%plugin -I%build/include a.c
+// RUN: %gbt reset && ./a.out && %outcomes | grep '|fine=passed|'
+
 #include <gbt/runtime.h>
 #include <signal.h>
 #include <sys/wait.h>
