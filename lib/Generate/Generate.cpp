@@ -2,6 +2,7 @@
 
 #include "gbt/Generate/Generate.h"
 #include "StoredTest.h"
+#include "Subject/Flags.h"
 #include "Verdicts.h"
 #include "gbt/Support/Paths.h"
 #include "gbt/Support/Progress.h"
@@ -254,6 +255,17 @@ Error Generator::write(const Workbench &Bench, Namer &Words,
   return Error::success();
 }
 
+/// The expression of a goal runs as a part of the user's code. What it calls or
+/// where it faults would then be taken for that code's own doing.
+static bool hasPredicates(const GenerateOptions &Options) {
+  return llvm::any_of(Options.Input.Routes, [](StringRef Text) {
+    return llvm::any_of(
+        llvm::expectedToOptional(parseRoute(Text))
+            .value_or(std::vector<Stop>()),
+        [](const Stop &Each) { return !Each.Predicate.empty(); });
+  });
+}
+
 Error Generator::add(const Subject &S, const std::string &Stem,
                      Clock::time_point Deadline) {
   if (Options.Format == TestFormat::TestComp && !S.Includes.IsVerifierTask)
@@ -280,7 +292,9 @@ Error Generator::add(const Subject &S, const std::string &Stem,
 
   Namer Words(Bench, TestNames);
   hurryAfter(Bench, Deadline - timeToConfirm(Bench, Work.numTests()));
-  const std::vector<Examined> Findings = assembleFindings(Bench, Work.corpus());
+  const std::vector<Examined> Findings =
+      hasPredicates(Options) ? std::vector<Examined>()
+                             : assembleFindings(Bench, Work.corpus());
   const Draft Best = settle(Bench, Words, Work.corpus(), Deadline);
   if (Pool->numLost())
     Options.Warn(
@@ -292,7 +306,8 @@ Error Generator::add(const Subject &S, const std::string &Stem,
 
   joinVerdicts(Result.Goals, judge(Bench, Work, Words, Best.Made, Best.Named,
                                    Best.Confirmed));
-  if (llvm::json::Value Proofs = Work.prover().describe(); !Proofs.getAsNull())
+  if (llvm::json::Value Proofs = Work.prover().describe();
+      !Proofs.getAsNull() && !hasPredicates(Options))
     Result.Proofs.push_back(std::move(Proofs));
   return write(Bench, Words, Best.Named, Findings, Stem);
 }
@@ -312,6 +327,9 @@ static std::vector<std::string> stemsOf(ArrayRef<Subject> Subjects) {
 
 Expected<Suite> generate(const GenerateOptions &Options) {
   const Clock::time_point Start = Clock::now(), Deadline = Start + Options.Time;
+  if (hasPredicates(Options) && !Options.Metrics.empty())
+    return llvm::createStringError(
+        "a --goal with 'if' cannot go with --cover; use a run for each");
   Expected<std::vector<Subject>> Subjects =
       loadSubjects(Options.Input, Options.Warn);
   if (!Subjects)

@@ -7,6 +7,8 @@
 #include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 namespace gbt {
@@ -43,6 +45,20 @@ static bool lacksVariant(const llvm::Function *F) {
       return Found->isDeclaration();
   }
   return true;
+}
+
+/// Whether \p Thunk gives \p Callee copies of objects, where another caller
+/// could give the originals.
+static bool passesCopies(const llvm::Function &Thunk, StringRef Callee) {
+  return llvm::any_of(
+      llvm::instructions(Thunk), [&](const llvm::Instruction &I) {
+        const auto *Call = llvm::dyn_cast<llvm::CallBase>(&I);
+        const std::string Symbol =
+            Call ? Call->getCalledOperand()->getName().str() : "";
+        llvm::ItaniumPartialDemangler Parts;
+        return Symbol != Callee && !Parts.partialDemangle(Symbol.c_str()) &&
+               Parts.isCtorOrDtor();
+      });
 }
 
 bool Prover::isRoot(CallableIndex Index) const {
@@ -109,6 +125,10 @@ Prover::Prover(const Workbench &Bench)
         !Bench.S.Routes.empty())
       Start = Bench.S.Code->getFunction(Api.Thunks[C.Thunk]);
     const uint32_t Task = AddTask({Start, NoIndex, CallableIndex(Index)});
+    if (Start->getName() != C.Symbol && passesCopies(*Start, C.Symbol)) {
+      Tasks[Task].Budget = 0;
+      Tasks[Task].Obstacle = "'" + C.Name + "' takes an object by value";
+    }
     if (C.IsEntry)
       AllEntries.push_back(Task);
     for (unsigned Function : Bench.Map.around(Index).Functions.set_bits())

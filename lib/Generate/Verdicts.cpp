@@ -20,7 +20,7 @@ static std::string whyNoTest(const Workbench &Bench, const Entry &Failed) {
   case RunStatus::Faulted:
     return formatv("have a fault: {0}{1}", describe(Failed.Stop.Kind), Where);
   case RunStatus::Rejected:
-    return "break an assumption";
+    return "break an assumption, or have inputs that make no sense";
   case RunStatus::OverLimit:
     return "take too many steps or too much memory";
   case RunStatus::Blocked:

@@ -33,3 +33,9 @@ int meter(unsigned char hours, unsigned char rate) {
     total += 10;
   return total;
 }
+
+// An expression runs within the code, and must not change what is said of that.
+// RUN: %exits 2 %generate meter.c -o no --goal 'meter.c:34 if total = 3' 2>&1 | grep "mean '=='"
+// RUN: %exits 2 %generate meter.c -o no --goal 'meter.c:34 if total' --cover line
+// RUN: %generate meter.c -o quoted --goal "meter.c:34 if 1 / total + '=' == 62" > said
+// RUN: grep '1 covered, .* 0 findings' said

@@ -119,11 +119,13 @@ def reproduces(suite: Suite, file: Path, kind: str, folder: Path) -> bool:
         env = {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1"}
         return execute(command, folder, env, check=False).returncode != 0
 
-    if kind != "uninitialized-read":
-        return fails(SANITIZERS)
-    # MemorySanitizer would take for unset what the C++ library has written.
-    if file.suffix == ".c" and fails(["-g", "-fsanitize=memory"]):
+    if kind != "uninitialized-read" and fails(SANITIZERS):
         return True
+    # MemorySanitizer would take for unset what the C++ library has written.
+    if kind == "uninitialized-read" and file.suffix == ".c":
+        if fails(["-g", "-fsanitize=memory"]):
+            return True
+    # It also sees an access to a block of no size, to which ASan gives a byte.
     return fails(["-gdwarf-4"], ["valgrind", "--quiet", "--error-exitcode=1"])
 
 

@@ -28,7 +28,7 @@ public:
 
   void visitLoadInst(llvm::LoadInst &I) {
     access(I, I.getPointerOperand(), I.getType(), I.getAlign(),
-           isSourceRead(I) ? IsSourceRead : AccessBits());
+           isSourceRead(I) && !HandlesBits ? IsSourceRead : AccessBits());
   }
   void visitStoreInst(llvm::StoreInst &I) {
     access(I, I.getPointerOperand(), I.getValueOperand()->getType(),
@@ -106,6 +106,8 @@ private:
 
   // Of the function at hand.
   bool IsUsers = false, IsModel = false, TakesInputs = false;
+  /// std::vector<bool> sets bits in words that it never cleared.
+  bool HandlesBits = false;
   uint32_t InModel = NoIndex;
   /// Each instruction goes at the end, and the value, if any, takes its place.
   SmallVector<std::pair<Instruction *, llvm::Value *>> Replaced;
@@ -266,6 +268,7 @@ void Checker::visitCallBase(llvm::CallBase &I) {
 void Checker::check(llvm::Function &F) {
   IsUsers = Map.isUsers(F.getName());
   IsModel = isModel(F);
+  HandlesBits = !IsUsers && F.getName().contains("_Bit_reference");
   InModel = Map.modelFunction(F.getName());
   TakesInputs = llvm::any_of(S.Api.Stubs, [&](const Stub &Each) {
     return Each.Is == Stub::Kind::Nondet && Each.Symbol == F.getName();

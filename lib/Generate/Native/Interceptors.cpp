@@ -159,6 +159,14 @@ static int closeStream(FILE *Stream) {
   return std::fflush(Stream);
 }
 
+static char *nextToken(char *Text, const char *Separators) {
+  Monitor &M = Monitor::active();
+  M.checkString(addressOf(Text ? Text : M.NextToken));
+  hooks::fill(addressOf(Text ? Text : M.NextToken), 1, 0);
+  return strtok_r(Text, M.checkString(addressOf(Separators)).data(),
+                  &M.NextToken);
+}
+
 static void sortArray(void *First, size_t Count, size_t Each,
                       int (*Compare)(const void *, const void *)) {
   hooks::fill(addressOf(First), llvm::SaturatingMultiply(Each, Count), 0);
@@ -201,6 +209,7 @@ void *interceptor(StringRef Symbol) {
       {"fwrite", Of(writeStream)},
       {"fgets", Of(readLine)},
       {"fclose", Of(closeStream)},
+      {"strtok", Of(nextToken)},
       {"qsort", Of(sortArray)},
       {"__gbt_ran_out", Of(hooks::ranOut)},
       {AssumeHook, Of(hooks::assume)},

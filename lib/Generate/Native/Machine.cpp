@@ -279,7 +279,8 @@ void Machine::reset(const RunOptions &Options) {
   errno = 0;
 
   Watcher.WorkLimit = Seen.Work + Options.WorkLimit;
-  Watcher.Pattern = Options.Varies ? 0x59 : 0xa6;
+  Watcher.Pattern = Options.Zeroes ? 0 : Options.Varies ? 0x59 : 0xa6;
+  Watcher.NextToken = nullptr;
   Watcher.Salt = Options.Salt;
   Watcher.KeepsOperands = Options.KeepsOperands;
   Watcher.Site = 0;

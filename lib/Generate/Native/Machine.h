@@ -25,6 +25,8 @@ struct RunOptions {
 
   /// Fresh memory holds other bytes than usual, and lies elsewhere.
   bool Varies = false;
+  /// It holds zeros, which go another way than any other bytes in a bit-field.
+  bool Zeroes = false;
   /// State that a test file cannot restore stays as the last run left it.
   bool Continues = false;
   bool KeepsOperands = false;

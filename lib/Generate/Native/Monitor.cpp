@@ -243,8 +243,11 @@ void hooks::offset(uintptr_t Base, uintptr_t Result, uint32_t MayBeNull,
   // the addresses is neither.
   if (M.Memory.contains(Base) &&
       (Result >> 48 ||
-       (!MayBeBelow && Result < std::min(Base, M.Memory.at(Base).Begin))))
+       (!MayBeBelow && Result < std::min(Base, M.Memory.at(Base).Begin)))) {
+    M.Seen.Overrun = M.Memory.at(Base).Block;
+    M.Seen.Needed = UINT32_MAX;
     M.fail(FaultKind::OutOfBounds, At);
+  }
 }
 
 void hooks::nonNull(uintptr_t Pointer, SiteIndex At) {

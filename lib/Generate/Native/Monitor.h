@@ -76,6 +76,8 @@ struct Monitor {
   std::vector<FILE *> ClosedStreams;
   /// The address of each queue that a Nondet stub took from, in order.
   std::vector<uintptr_t> Inputs;
+  /// The state of strtok.
+  char *NextToken = nullptr;
   /// The lowest address that the stack may reach.
   uintptr_t StackLimit = 0;
 

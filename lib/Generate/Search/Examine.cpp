@@ -143,7 +143,11 @@ bool Examiner::isFinding(Test &T, const Run &Faulted) const {
   });
 }
 
-Examined Examiner::runTwice(Test T, const Run **Last) {
+Examined Examiner::runVaried(Test T, const Run **Last) {
+  // A read of a value that was written in part is no suspect in any run.
+  Outcome Zeroed;
+  const std::vector<uint32_t> WithZeros =
+      run(T, {.Zeroes = true, .Observed = &Zeroed}).Markers;
   Outcome Varied;
   const Run &First = run(T, {.Varies = true, .Observed = &Varied});
   const RunStatus Status = First.Status;
@@ -171,7 +175,10 @@ Examined Examiner::runTwice(Test T, const Run **Last) {
     Result.Status = Result.IsFinding ? RunStatus::Faulted : RunStatus::Rejected;
     Result.Observed.Ended = Ending::Faulted;
   } else if (Status != Seen.Status || Stop != Seen.Stop ||
-             Markers != Seen.Markers || Varied.Ended != Result.Observed.Ended ||
+             Markers != Seen.Markers ||
+             (Status == RunStatus::Passed &&
+              (WithZeros != Markers || Zeroed.Ended != Varied.Ended)) ||
+             Varied.Ended != Result.Observed.Ended ||
              Varied.Status != Result.Observed.Status) {
     Result.Status = RunStatus::Unsteady;
   } else if (Status == RunStatus::Faulted) {
@@ -183,6 +190,8 @@ Examined Examiner::runTwice(Test T, const Run **Last) {
     Result.Status = RunStatus::Intercepts;
   }
   keepCommon(Result.Observed, Varied, Api, Result.Calls);
+  if (Result.Status == RunStatus::Passed)
+    keepCommon(Result.Observed, Zeroed, Api, Result.Calls);
   return Result;
 }
 
@@ -230,8 +239,8 @@ bool Examiner::mayDiffer(const Test &T) {
 
 Examined Examiner::examine(Test T, const Run **Last) {
   if (std::optional<Test> Swapped = withReference(T)) {
-    const Examined Theirs = runTwice(std::move(*Swapped), nullptr);
-    Examined Mine = runTwice(T, Last);
+    const Examined Theirs = runVaried(std::move(*Swapped), nullptr);
+    Examined Mine = runVaried(T, Last);
     if (Mine.Status == RunStatus::Passed &&
         Theirs.Status == RunStatus::Passed &&
         differ(Mine.Observed, Theirs.Observed)) {
@@ -248,7 +257,7 @@ Examined Examiner::examine(Test T, const Run **Last) {
     }
   }
   addReleases(T);
-  return runTwice(std::move(T), Last);
+  return runVaried(std::move(T), Last);
 }
 
 void Examiner::addObservers(Examined &Passing) {
@@ -308,7 +317,7 @@ void Examiner::addObservers(Examined &Passing) {
   if (!Observing.NumClosingSteps)
     return;
   addReleases(Observing);
-  Examined Better = runTwice(std::move(Observing), nullptr);
+  Examined Better = runVaried(std::move(Observing), nullptr);
   if (Better.Status == RunStatus::Passed &&
       Better.Observed.LeavesMemory <= Passing.Observed.LeavesMemory &&
       std::ranges::includes(Better.Markers, Passing.Markers))

@@ -56,7 +56,7 @@ public:
 
 private:
   void addReleases(Test &T);
-  Examined runTwice(Test T, const Run **Last);
+  Examined runVaried(Test T, const Run **Last);
   std::optional<Test> withReference(const Test &T) const;
 
   Machine &Native;

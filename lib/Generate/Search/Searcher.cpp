@@ -30,7 +30,7 @@ bool Searcher::isWorthConfirming(const Run &Seen) {
 void Searcher::consider(Test &T, const Run &Seen) {
   if (Seen.Status == RunStatus::Rejected && Seen.Markers.empty())
     return;
-  // A closer look would take as long again, twice.
+  // A closer look would take several times as long.
   if (Seen.Status == RunStatus::OverLimit &&
       Kept.appraise(Seen, false, 0) < Gain::New)
     return;

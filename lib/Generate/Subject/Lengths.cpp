@@ -179,6 +179,10 @@ static unsigned nearness(const ASTContext &AST, ArrayRef<Sibling> Siblings,
 static unsigned score(const ASTContext &AST, ArrayRef<Sibling> Siblings,
                       const Indexing &Body, size_t Of, size_t Count) {
   const Sibling &Pointer = Siblings[Of], &Integer = Siblings[Count];
+  // No one number counts the elements of `int m[rows][columns]`.
+  if (Pointer.Declared && Pointer.Declared->getType()->isPointerType() &&
+      Pointer.Declared->getType()->getPointeeType()->isVariablyModifiedType())
+    return 0;
   if (Pointer.Declared)
     if (const VariableArrayType *Array =
             AST.getAsVariableArrayType(Pointer.Declared->getOriginalType());

@@ -5,8 +5,10 @@
 #include "Names.h"
 #include "gbt/Frontend/Recursion.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -69,6 +71,7 @@ private:
   bool disturbs(const Effects &A, const Effects &B, bool ByName) const;
   void addLibraryCall(const FunctionDecl &Callee, Effects &To) const;
   void addCall(const FunctionDecl *Callee, bool IsVirtual, Effects &To) const;
+  void addHiddenCalls(QualType T, bool OnlyDestroys, Effects &To) const;
   void addOwn(const Stmt &S, Effects &To) const;
   bool isUnordered(const Stmt &S) const;
   Effects visit(const Stmt *S);
@@ -214,14 +217,57 @@ void OrderAnalysis::addCall(const FunctionDecl *Callee, bool IsVirtual,
       return;
     }
     if (Callee->isTrivial() || Callee->getBuiltinID() ||
-        Unit.isSystems(*Callee))
+        Unit.isSystems(*Callee)) {
+      if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+          Method && !Method->isTrivial())
+        addHiddenCalls(Unit.typeOf(*Method->getParent()), false, To);
+      for (const ParmVarDecl *Parameter : Callee->parameters())
+        if (const QualType T = Parameter->getType(); !Callee->isTrivial())
+          addHiddenCalls(T->getPointeeType().isNull() ? T : T->getPointeeType(),
+                         false, To);
       return addLibraryCall(*Callee, To);
+    }
   }
   To.Writes.HasMemory = true;
   To.MayLeave |= Callee && Callee->isNoReturn();
-  // Another file cannot name the static variables of this one.
-  if (!Callee || IsVirtual || Definition)
-    To.IsUnknown = To.Calls = true;
+  // Another file can get at the static variables of this one by calling back.
+  To.IsUnknown = true;
+  To.Calls |= !Callee || IsVirtual || Definition;
+}
+
+/// What runs unseen when a \p T is destroyed, or else when the library handles
+/// one: the constructors, operators and destructors of all that it is made of.
+void OrderAnalysis::addHiddenCalls(QualType T, bool OnlyDestroys,
+                                   Effects &To) const {
+  llvm::SetVector<const CXXRecordDecl *> Classes;
+  auto Note = [&](QualType Part) {
+    const auto *Class = Part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Class && Class->hasDefinition())
+      Classes.insert(Class->getDefinition());
+  };
+  Note(T);
+  for (size_t Next = 0; Next < Classes.size(); ++Next) {
+    const CXXRecordDecl *Class = Classes[Next];
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      Note(Base.getType());
+    for (const FieldDecl *Field : Class->fields())
+      Note(Field->getType());
+    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+      for (const TemplateArgument &Each : Instance->getTemplateArgs().asArray())
+        for (const TemplateArgument &One :
+             Each.getKind() == TemplateArgument::Pack ? Each.pack_elements()
+                                                      : ArrayRef(Each))
+          if (One.getKind() == TemplateArgument::Type)
+            Note(One.getAsType());
+    if (Unit.isSystems(*Class))
+      continue;
+    for (const CXXMethodDecl *Method : Class->methods())
+      if ((Method->isUserProvided() || Method->isVirtual()) &&
+          Method->isUsed() &&
+          (isa<CXXDestructorDecl>(Method) ||
+           (!OnlyDestroys && !Method->getIdentifier())))
+        addCall(Method, Method->isVirtual() && Next > 0, To);
+  }
 }
 
 void OrderAnalysis::addOwn(const Stmt &S, Effects &To) const {
@@ -241,8 +287,24 @@ void OrderAnalysis::addOwn(const Stmt &S, Effects &To) const {
     addCall(Call->getDirectCallee(), Method && Method->isVirtual(), To);
   } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&S)) {
     addCall(Construction->getConstructor(), false, To);
-  } else if (isa<CXXNewExpr, CXXDeleteExpr, AtomicExpr, VAArgExpr, AsmStmt>(
-                 S)) {
+  } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(&S)) {
+    addHiddenCalls(Temporary->getType(), /*OnlyDestroys=*/true, To);
+  } else if (const auto *Declared = dyn_cast<DeclStmt>(&S)) {
+    for (const Decl *Each : Declared->decls()) {
+      if (const auto *V = dyn_cast<VarDecl>(Each))
+        addHiddenCalls(V->getType(), /*OnlyDestroys=*/true, To);
+      if (const auto *Cleanup = Each->getAttr<CleanupAttr>())
+        addCall(Cleanup->getFunctionDecl(), false, To);
+    }
+  } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&S)) {
+    const QualType T = Delete->getDestroyedType();
+    const CXXRecordDecl *Class = T.isNull() ? nullptr : T->getAsCXXRecordDecl();
+    To.Writes.HasMemory = true;
+    if (Class && Class->hasDefinition() && Class->isPolymorphic())
+      addCall(nullptr, /*IsVirtual=*/true, To);
+    else if (Class)
+      addHiddenCalls(T, /*OnlyDestroys=*/true, To);
+  } else if (isa<CXXNewExpr, AtomicExpr, VAArgExpr, AsmStmt>(S)) {
     To.Writes.HasMemory = true;
   } else if (isa<CXXThrowExpr>(S)) {
     To.MayLeave = true;

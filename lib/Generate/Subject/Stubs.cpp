@@ -228,6 +228,10 @@ static void addForCall(Draft &D, const FunctionDecl &F) {
     D.Includes.Intercepted.push_back(Name.str());
     if (Name == "fopen")
       addOpenedFiles(D, F);
+  } else if ((Name == "reach_error" || Name == "__VERIFIER_error") &&
+             F.isDefined()) {
+    // It marks the error, whatever its body does.
+    D.Edits.Redirects.emplace_back(D.Unit.symbolOf(F), "__assert");
   } else if (Name.starts_with("gbt_") || Name.starts_with("__VERIFIER_")) {
     addUndefined(D, F);
   } else if (!D.Unit.isSystems(F)) {

@@ -7,6 +7,7 @@
 #include "Syntax.h"
 #include "TestFile.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace gbt::writers {
 
@@ -242,6 +243,21 @@ writeGoogleTestOfC(const WriteRequest &Request) {
           {Cases + ".c", File.finish(Command, Tests.Functions, Runner)}};
 }
 
+/// A test's body is a member of testing::Test, whose names hide the user's.
+static std::string withOwnNames(const Toolbox &Tools, std::string Test) {
+  const size_t Body = Test.find("{\n", Test.find("*/\nTEST(") + 1) + 2;
+  for (StringRef Name :
+       {"Test", "TestBody", "Run", "Setup", "SetUp", "TearDown",
+        "SetUpTestSuite", "TearDownTestSuite", "SetUpTestCase",
+        "TearDownTestCase", "HasFailure", "HasFatalFailure",
+        "HasNonfatalFailure", "IsSkipped", "RecordProperty"})
+    if (Tools.isTaken(Name) &&
+        llvm::Regex(("[^[:alnum:]_.>:\"]" + Name + "[^[:alnum:]_]").str())
+            .match(StringRef(Test).drop_front(Body)))
+      Test.insert(Body, ("  using ::" + Name + ";\n").str());
+  return Test;
+}
+
 std::vector<WrittenFile> writeGoogleTest(const WriteRequest &Request) {
   if (!Request.Includes.IsCXX)
     return writeGoogleTestOfC(Request);
@@ -250,7 +266,8 @@ std::vector<WrittenFile> writeGoogleTest(const WriteRequest &Request) {
   const Surroundings &Around = File.Around;
   std::string Tests, Runner;
   for (const WrittenTest &T : Request.Tests)
-    Tests += File.test(T, googleTestHead(File.Tools, T));
+    Tests +=
+        withOwnNames(File.Tools, File.test(T, googleTestHead(File.Tools, T)));
   // A fixture would need the name of its group, which a function has.
   if (!Around.SetUp.empty() || !Around.TearDown.empty()) {
     const std::string Class = File.Tools.reserve("Isolation");
