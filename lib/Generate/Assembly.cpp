@@ -71,7 +71,7 @@ static std::vector<Candidate> choose(const Workbench &Bench, const Corpus &Kept,
     }
   }
   for (unsigned Marker : Needed.reset(Had).set_bits()) {
-    if (auto Own = Chosen.find(Kept.passing(Marker)); Own != Chosen.end()) {
+    if (auto *Own = Chosen.find(Kept.passing(Marker)); Own != Chosen.end()) {
       Own->second.Needed.push_back(Marker);
       Tried.set(Marker);
     }

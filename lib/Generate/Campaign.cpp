@@ -296,7 +296,7 @@ void Campaign::run(Effort Patience) {
   static constexpr Starter Starters[] = {
       &Campaign::startSearch, &Campaign::startSolving, &Campaign::startProving};
   // The share of each while it has had a recent gain, and otherwise.
-  static constexpr unsigned Shares[][2] = {{12, 6}, {8, 2}, {4, 1}};
+  static constexpr unsigned Shares[][2] = {{18, 12}, {8, 2}, {4, 1}};
 
   startBoundaries();
   for (Bench.Pool.makeRoom(); !Bench.Pool.isCalledOff();

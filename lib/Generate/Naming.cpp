@@ -158,7 +158,7 @@ std::string Namer::phraseOf(const Goal &G) const {
   if (G.Follows)
     return formatv("reaches_goal_{0}", G.Follows - Bench.S.Routes.data() + 1);
   const Item &I = Bench.S.Model.Functions[G.Function].Items[G.Wants.Item];
-  const std::string Words = identifierOf(textOf(G));
+  std::string Words = identifierOf(textOf(G));
   switch (G.Wants.Wants) {
   case Event::Dispatched:
     return Words;

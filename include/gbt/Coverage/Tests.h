@@ -6,7 +6,7 @@
 // *inner* tests, named as in "unit/Parser.Empty", and what runs between them
 // stays with the *outer* test "unit". If the program has no name, the outer
 // test is the one with the empty name, which holds all that ran in no test.
-// An inner test such as "Parser.*" is the *set-up* of those that it matches.
+// The inner test "Parser.* (set-up)" is the *set-up* of those that it matches.
 
 #ifndef GBT_COVERAGE_TESTS_H
 #define GBT_COVERAGE_TESTS_H
@@ -55,7 +55,6 @@ struct NamedTest {
   std::optional<StringRef> outerName() const;
   /// The name that its framework knows: without that of an outer test.
   StringRef ownName() const;
-  bool isSetUp() const { return Info.OuterLength && Name.ends_with(".*"); }
 };
 
 /// An index into a list of tests that is ordered by name.

@@ -103,7 +103,7 @@ void Monitor::end(Outcome::Ending How) {
   stop(RunStatus::Passed);
 }
 
-void Monitor::fail(FaultKind Kind, SiteIndex At) {
+[[gnu::noinline]] void Monitor::fail(FaultKind Kind, SiteIndex At) {
   if (At)
     Site = At;
   Seen.Stop.Kind = Kind;
@@ -197,8 +197,8 @@ void hooks::tick() {
     M.stop(RunStatus::OverLimit);
 }
 
-void hooks::access(uintptr_t Base, uintptr_t Address, uint32_t Bits,
-                   SiteIndex At) {
+[[gnu::flatten]] void hooks::access(uintptr_t Base, uintptr_t Address,
+                                    uint32_t Bits, SiteIndex At) {
   Monitor &M = Monitor::active();
   const uint32_t Size = Bits & AccessSize;
   M.Seen.Work += 3;

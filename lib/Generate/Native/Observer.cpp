@@ -162,7 +162,9 @@ Value Observer::read(uintptr_t At, TypeIndex Index, unsigned Depth) {
 StepOutcome Observer::readState() {
   StepOutcome State;
   // Reading a container makes more objects.
-  for (const Arena::Object &O : llvm::to_vector(Watcher.Memory.recent()))
+  for (const Arena::Object &O : llvm::to_vector(llvm::make_filter_range(
+           Watcher.Memory.recent(),
+           [](const Arena::Object &O) { return O.Block; })))
     if (auto Known = BlockTypes.find(O.Block);
         O.IsLive && Known != BlockTypes.end())
       State.Blocks[O.Block] = readElements(

@@ -341,6 +341,29 @@ void Mutator::adjustNumber(Test &T) {
     changeValue(T);
 }
 
+/// Puts one string of the code in the place of another. Once a keyword has
+/// matched, the code compares the text with no later one.
+void Mutator::replaceWord(Test &T) {
+  ArrayRef<std::string> Words = Menu.Map.around(T.Steps.back().Callee).Strings;
+  const std::vector<Slot> Slots = slotsOf(Api, T);
+  for (unsigned Tries = 0; Tries < 8 && !Words.empty() && !Slots.empty();
+       ++Tries) {
+    const Slot &S = pickSlot(Slots, T.Steps.size());
+    const size_t Old = Dice.below(Words.size()), Count = S.V->Bytes.size();
+    const size_t At = S.V->Bytes.find(Words[Old].c_str());
+    if (!Count || At == std::string::npos || strideOf(Api[S.Element]) != 1)
+      continue;
+    // Words that stand close together are likely to be alternatives.
+    const size_t Away = 1 + Dice.low(8);
+    const size_t New =
+        Old + (Dice.percent(50) ? Away : 8 * Words.size() - Away);
+    S.V->Bytes.replace(At, std::strlen(Words[Old].c_str()),
+                       Words[New % Words.size()].c_str());
+    return followSize(S, Api[S.Element], Count);
+  }
+  changeValue(T);
+}
+
 void Mutator::replaceString(Test &T) {
   if (Seen->Strings.empty())
     return changeValue(T);

@@ -189,7 +189,7 @@ void Mutator::repeatStep(Test &T) {
   Step Again = copyOf(Api, T.Steps[From]);
   size_t To = From + 1 + Dice.low(T.Steps.size() - From);
   // It takes different keys to fill a container.
-  const uint64_t Stride = Dice.percent(40) ? 0 : Dice.percent(75) ? 1 : -1;
+  const uint64_t Stride = Dice.percent(50) ? 0 : Dice.percent(75) ? 1 : -1;
   for (size_t Times = Dice.percent(60) ? 1 : 2 + Dice.low(20);
        Times-- > 0 && T.Steps.size() < MaxSteps;) {
     for (auto [P, V] : llvm::zip_equal(Callee.Parameters, Again.Arguments))
@@ -259,12 +259,12 @@ bool Mutator::mutate(Test &T, const Operands &Compared, Test &Another) {
   };
   static constexpr Change OfValues[] = {
       {&Mutator::changeValue, 60},  {&Mutator::replaceNumber, 16},
-      {&Mutator::replaceString, 4}, {&Mutator::borrowValue, 6},
-      {&Mutator::adjustNumber, 6},  {&Mutator::setGlobal, 4},
-      {&Mutator::failAllocation, 3}};
+      {&Mutator::replaceString, 5}, {&Mutator::replaceWord, 3},
+      {&Mutator::borrowValue, 6},   {&Mutator::adjustNumber, 6},
+      {&Mutator::setGlobal, 4},     {&Mutator::failAllocation, 3}};
   static constexpr Change OfSteps[] = {
       {&Mutator::useObject, 10}, {&Mutator::changeCallee, 6},
-      {&Mutator::dropStep, 4},   {&Mutator::repeatStep, 3},
+      {&Mutator::dropStep, 4},   {&Mutator::repeatStep, 5},
       {&Mutator::addEntry, 2},   {&Mutator::borrowSteps, 3},
       {&Mutator::moveStep, 1},   {&Mutator::mirrorSteps, 3}};
   Seen = &Compared;

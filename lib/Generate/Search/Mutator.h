@@ -49,6 +49,7 @@ private:
   void changeValue(Test &T);
   void replaceNumber(Test &T);
   void adjustNumber(Test &T);
+  void replaceWord(Test &T);
   void replaceString(Test &T);
   void borrowValue(Test &T);
 

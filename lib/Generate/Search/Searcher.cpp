@@ -186,6 +186,11 @@ void Searcher::survey() {
 }
 
 EntryIndex Searcher::pickAny() {
+  // Most entries are kept for a count or a distance, and have less to offer.
+  if (const auto Marker = Dice.below(Wanted.size()); Dice.percent(55))
+    if (const int Next = Kept.reached().find_first_in(Marker, Wanted.size());
+        Next >= 0)
+      return Kept.passing(Next);
   for (unsigned Tries = 0; Tries < 8 && !Alive.empty(); ++Tries)
     if (const EntryIndex Index = Dice.pick(Alive); Kept.isAlive(Index))
       return Index;

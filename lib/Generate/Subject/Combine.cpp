@@ -184,7 +184,7 @@ static std::string prefixFor(const Summary &S, const std::string &Name,
     return (Stem.empty() || llvm::isDigit(Stem[0]) ? "file" : "") + Stem + "_";
   }
   // Every later file must then call it the same.
-  auto First = llvm::find_if(
+  const auto *First = llvm::find_if(
       Earlier, [&](const Summary *Other) { return Other->Names.count(Name); });
   if (!Own.IsPrivate && !Own.IsSystems && First != Earlier.end()) {
     const Summary::Name &Oldest = (*First)->Names.at(Name);

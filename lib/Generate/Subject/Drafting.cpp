@@ -136,8 +136,8 @@ std::vector<std::string> findPreparations(const Draft &D) {
             return Instance->hasDefinition();
           }))
         Definition = Class->getTemplatedDecl()->getDefinition();
-    } else if (const auto *F = cast<FunctionTemplateDecl>(Template);
-               F->specializations().empty()) {
+    } else if (const auto *F = dyn_cast<FunctionTemplateDecl>(Template);
+               F && F->specializations().empty()) {
       Definition = F->getTemplatedDecl()->getDefinition();
     }
     if (!Definition || D.Unit.pathOf(*Definition) != D.Asked.Path)
