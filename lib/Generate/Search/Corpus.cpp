@@ -42,6 +42,14 @@ void Corpus::forEachAspect(const Run &Seen, RunStatus Status, Fault Stop,
     for (unsigned Outcome : {0, 1})
       if (Seen.Comparisons[Index].Outcomes >> Outcome & 1)
         Visit(FirstOutcome + 2 * Index + Outcome);
+  // The least distance may lie in a dead end, as between two zeros. So it also
+  // counts how many eighths of one side the other has come to.
+  for (uint32_t Index : Seen.Compared) {
+    const Run::Nearness &Near = Seen.Comparisons[Index];
+    const auto [Less, More] = std::minmax(Near.Left, Near.Right);
+    if (Less && More < INT32_MAX && Near.Outcomes != 3 && isOpen(Index))
+      Visit(FirstMatch + uint16_t(9 * Index + 8 * Less / More));
+  }
   for (uint16_t Match : Seen.Matches)
     Visit(FirstMatch + Match);
 }

@@ -35,6 +35,9 @@ uint64_t Maker::integer(const Type &Of, unsigned Width) {
     return Dice.pickEarly(Around->Numbers) +
            (Dice.percent(70) ? 0 : Dice.below(3) - 1);
   if (Of.IsText || (Width == 8 && Choice < 50)) {
+    if (!Around->Strings.empty() && Dice.percent(35))
+      if (StringRef Word = Dice.pick(Around->Strings); !Word.empty())
+        return Dice.pick(Word);
     constexpr StringRef Common = "a0 1b.x-9A,e\n";
     return Dice.percent(40)   ? Dice.pick(Common)
            : Dice.percent(85) ? ' ' + Dice.below(95)

@@ -127,7 +127,9 @@ void Mutator::changePacked(const Slot &S, Maker &Make) {
   const size_t Count = countOf(V, Element);
   // Text grows ahead of its terminator.
   const size_t Body = Count - (Stride == 1 && Count && !Bytes.back());
-  const size_t At = Dice.percent(25) ? Body : Dice.below(Body + 1);
+  const size_t At = Dice.percent(25)   ? Body
+                    : Dice.percent(12) ? 0
+                                       : Dice.below(Body + 1);
   const size_t Span = std::min<size_t>(
       1 + Dice.low(Dice.percent(80) ? 4 : Count), Count - std::min(At, Count));
   const size_t From = Dice.below(Count);

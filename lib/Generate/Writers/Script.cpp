@@ -113,7 +113,7 @@ std::string Narrator::receiver(const Callable &Callee, const Value &V) {
     const TypeIndex Class = Api[Other.Parameters[0].Type].Element;
     return !Api.isSame(Class, This.Element) && Api.offsetOf(Class, Object.To);
   });
-  const std::string Text =
+  std::string Text =
       objectAt(Named
                    .converted(Object, This,
                               HasRival || (Callee.IsOverloaded &&

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The helpers that only tests in C++ use. See helpers.c.
+// They are in the style of the tests.
+// NOLINTBEGIN(readability-identifier-naming)
 
 //= CHECK_THROWS
 #define CHECK_THROWS(call, type)                                               \
@@ -46,3 +48,6 @@ static void keep_object(Object &object, void *&copy, bool is_over) {
   static_cast<Object *>(copy)->Object::~Object();
   ::operator delete(copy);
 }
+
+//= end_of_helpers
+// NOLINTEND(readability-identifier-naming)
