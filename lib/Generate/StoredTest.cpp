@@ -78,6 +78,9 @@ static CallableIndex findCallable(const Interface &Api,
 static Value restore(const Interface &Api, const json::Value &Stored) {
   if (std::optional<uint64_t> Bits = Stored.getAsUINT64())
     return {Kind::Scalar, 0, *Bits};
+  // A tool may have rewritten 4 as 4.0.
+  if (std::optional<int64_t> Bits = Stored.getAsInteger())
+    return {Kind::Scalar, 0, uint64_t(*Bits)};
   const json::Object *Fields = Stored.getAsObject();
   if (!Fields)
     return {};
