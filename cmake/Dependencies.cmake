@@ -1,4 +1,5 @@
-# Finds the libraries, and offers gbt::LLVM, gbt::Clang, gbt::CaDiCaL and gbt::Z3.
+# Finds the libraries, and offers gbt::LLVM, gbt::Clang, gbt::BuDDy,
+# gbt::CaDiCaL and gbt::Z3.
 #
 # Clang's own CMake package insists on every Clang tool being installed, so its
 # one shared library is looked up beside LLVM's instead.
@@ -12,6 +13,8 @@ endif()
 find_library(GBT_CLANG_LIBRARY clang-cpp REQUIRED
              PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
 find_package(pugixml REQUIRED CONFIG)
+find_path(GBT_BUDDY_INCLUDE_DIR bdd.h REQUIRED)
+find_library(GBT_BUDDY_LIBRARY NAMES libbdd.a bdd REQUIRED)
 find_path(GBT_CADICAL_INCLUDE_DIR cadical.hpp REQUIRED)
 find_library(GBT_CADICAL_LIBRARY cadical REQUIRED)
 find_path(GBT_Z3_INCLUDE_DIR z3.h REQUIRED)
@@ -23,6 +26,10 @@ target_link_libraries(gbt::LLVM INTERFACE LLVM)
 
 add_library(gbt::Clang INTERFACE IMPORTED)
 target_link_libraries(gbt::Clang INTERFACE "${GBT_CLANG_LIBRARY}" gbt::LLVM)
+
+add_library(gbt::BuDDy INTERFACE IMPORTED)
+target_include_directories(gbt::BuDDy INTERFACE "${GBT_BUDDY_INCLUDE_DIR}")
+target_link_libraries(gbt::BuDDy INTERFACE "${GBT_BUDDY_LIBRARY}")
 
 add_library(gbt::CaDiCaL INTERFACE IMPORTED)
 target_include_directories(gbt::CaDiCaL INTERFACE "${GBT_CADICAL_INCLUDE_DIR}")

@@ -5,6 +5,7 @@ gbt_add_library(Features
     CodeBase.cpp
     ConfigHeader.cpp
     DIMACS.cpp
+    Diagram.cpp
     Encoder.cpp
     FeatureIDE.cpp
     FeatureModel.cpp
@@ -25,6 +26,6 @@ gbt_add_library(Features
     UVL.cpp
     UVLLexer.cpp
     UVLParser.cpp
-  USES gbtConditions gbt::CaDiCaL pugixml::pugixml)
+  USES gbtConditions gbt::BuDDy gbt::CaDiCaL pugixml::pugixml)
 
 gbt_embed(gbtFeatures kconfig.py)

@@ -65,9 +65,9 @@ private:
 
 } // namespace
 
-Campaign::Campaign(const Workbench &Bench)
-    : Bench(Bench), Kept(Bench.Native), Proofs(Bench),
-      Wanted(Bench.Aims.wanted(Kept.reached(), Proofs.possible())) {
+Campaign::Campaign(const Workbench &Bench, const llvm::BitVector *Possible)
+    : Bench(Bench), Kept(Bench.Native), Proofs(Bench), Given(Possible),
+      Wanted(Bench.Aims.wanted(Kept.reached(), possible())) {
   // Workers may not open files.
   sym::startSolvers();
 }
@@ -101,7 +101,7 @@ void Campaign::settle(Activity Kind, Effort Budget, Effort Spent, bool Gained) {
   checkProofs();
   const size_t NumWanted = Wanted.count();
   if (Gained)
-    Wanted = Bench.Aims.wanted(Kept.reached(), Proofs.possible());
+    Wanted = Bench.Aims.wanted(Kept.reached(), possible());
   if (Wanted.count() == NumWanted) {
     Own.InVain += Spent;
   } else {
@@ -275,10 +275,10 @@ bool Campaign::startSolving(Effort Budget) {
 
 bool Campaign::startProving(Effort Budget) {
   const bool HasStarted =
-      Proofs.startJob(Wanted, Kept.reached(), Budget,
-                      [this, Budget](Effort Spent, bool Gained) {
-                        settle(Prove, Budget, Spent, Gained);
-                      });
+      !Given && Proofs.startJob(Wanted, Kept.reached(), Budget,
+                                [this, Budget](Effort Spent, bool Gained) {
+                                  settle(Prove, Budget, Spent, Gained);
+                                });
   Accounts[Prove].Spent += HasStarted ? Budget : 0;
   return HasStarted;
 }
@@ -291,21 +291,22 @@ bool Campaign::areAllFailing() const {
   });
 }
 
-void Campaign::run(Effort Patience) {
+void Campaign::run(Effort Patience, bool SeeksFaults) {
   using Starter = bool (Campaign::*)(Effort);
   static constexpr Starter Starters[] = {
       &Campaign::startSearch, &Campaign::startSolving, &Campaign::startProving};
   // The share of each while it has had a recent gain, and otherwise.
   static constexpr unsigned Shares[][2] = {{18, 12}, {8, 2}, {4, 1}};
 
-  startBoundaries();
+  if (SeeksFaults || Wanted.any())
+    startBoundaries();
   for (Bench.Pool.makeRoom(); !Bench.Pool.isCalledOff();
        Bench.Pool.makeRoom()) {
     const Effort Budget = std::clamp(Total / 12, SmallestJob, LargestJob);
     const Effort Idle = Total - TotalAtLastGain;
     if (Wanted.none()) {
       // The goals are decided. What remains is a short look for faults.
-      if (Idle > std::min(Patience, 500 + TotalAtLastGain) ||
+      if (!SeeksFaults || Idle > std::min(Patience, 500 + TotalAtLastGain) ||
           !(startSolving(Budget) ||
             (Accounts[Search].InVain < Budget && startSearch(Budget))))
         break;

@@ -14,7 +14,10 @@ namespace gbt {
 
 class Campaign {
 public:
-  explicit Campaign(const Workbench &Bench);
+  /// With \p Possible, as for one product of a family, it leaves the other
+  /// markers alone, and proofs about single calls to its caller.
+  explicit Campaign(const Workbench &Bench,
+                    const llvm::BitVector *Possible = nullptr);
 
   /// Runs \p Tests, and keeps those that are of use.
   void start(ArrayRef<Test> Tests);
@@ -23,7 +26,7 @@ public:
 
   /// Works until each goal is decided, nothing more comes of it, or the workers
   /// are called off. \p Patience is how much effort may go by without a gain.
-  void run(Effort Patience);
+  void run(Effort Patience, bool SeeksFaults = true);
 
   /// Only tries to refute the markers \p Asked.
   void prove(const llvm::BitVector &Asked);
@@ -56,10 +59,14 @@ private:
   std::vector<EntryIndex> seeds() const;
   void checkProofs();
   bool areAllFailing() const;
+  const llvm::BitVector &possible() const {
+    return Given ? *Given : Proofs.possible();
+  }
 
   const Workbench &Bench;
   Corpus Kept;
   Prover Proofs;
+  const llvm::BitVector *Given;
   llvm::BitVector Wanted;
   uint64_t NumJobs = 0;
   std::string Failure;

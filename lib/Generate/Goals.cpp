@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Goals.h"
-#include "gbt/Frontend/Lexer.h"
 
 namespace gbt {
 
@@ -26,8 +25,7 @@ llvm::BitVector functionsToCover(const Subject &S, const CodeMap &Map,
 
 void Goals::addFunction(const Subject &S, uint32_t Index,
                         ArrayRef<Metric> Metrics,
-                        const MeasuredFunction *Measured,
-                        const UnitFiles &Files) {
+                        const MeasuredFunction *Measured) {
   const Function &F = S.Model.Functions[Index];
   const ProbeMap Probes(F);
   llvm::DenseMap<ItemIndex, std::pair<uint32_t, uint32_t>> Terms;
@@ -51,7 +49,7 @@ void Goals::addFunction(const Subject &S, uint32_t Index,
            uint32_t(Number)};
     if (O.Of == Metric::Line) {
       auto [Line, IsNew] = Lines.try_emplace(
-          {F.Items[O.Item].At.Source, sourceOf(Files, F, O.Item, 0).At.Line},
+          {F.Items[O.Item].At.Source, sourceOf(S.Files, F, O.Item, 0).At.Line},
           IsSettled ? NoIndex : List.size());
       if (!IsNew && Line->second != NoIndex)
         llvm::append_range(List[Line->second].Evidence, G.Evidence);
@@ -75,16 +73,13 @@ Goals::Goals(const Subject &S, const llvm::BitVector &Functions,
              ArrayRef<Metric> Metrics, ArrayRef<MeasuredFunction> Measured,
              bool HasExtras)
     : Served(S.NumMarkers) {
-  const UnitFiles Files = llvm::is_contained(Metrics, Metric::Line)
-                              ? readUnitFiles(S.Model, S.Paths, lexFile)
-                              : UnitFiles();
   for (unsigned Index : Functions.set_bits()) {
     const MeasuredFunction *Own = Measured.empty() ? nullptr : &Measured[Index];
     const size_t Before = List.size();
-    addFunction(S, Index, Metrics, Own, Files);
+    addFunction(S, Index, Metrics, Own);
     if (!HasExtras || List.size() > Before)
       continue;
-    addFunction(S, Index, Metric::Function, Own, Files);
+    addFunction(S, Index, Metric::Function, Own);
     for (Goal &G : llvm::drop_begin(List, Before))
       G.IsExtra = true;
   }
@@ -136,6 +131,27 @@ Goals::witnesses(const Goal &G, const llvm::BitVector &Available,
   SmallVector<uint32_t, 2> Markers = {Shown[Pair->first], Shown[Pair->second]};
   llvm::erase(Markers, NoIndex);
   return Markers;
+}
+
+std::vector<std::pair<uint32_t, uint32_t>> Goals::waysOf(const Goal &G) const {
+  std::vector<std::pair<uint32_t, uint32_t>> Ways;
+  if (G.Decision == NoIndex) {
+    for (ProbeIndex Marker : G.Evidence)
+      Ways.emplace_back(Marker, Marker);
+    return Ways;
+  }
+  const Table &T = Tables[G.Decision];
+  SmallVector<const VectorProbes *> ByValue[2];
+  for (const VectorProbes &V : T.Vectors)
+    if (T.Tree.effectiveTerms(V.Values)[G.Term])
+      ByValue[V.Values[G.Term] == true].push_back(&V);
+  for (const VectorProbes *False : ByValue[0])
+    for (const VectorProbes *True : ByValue[1])
+      if (T.Tree.independencePairs({False->Values, True->Values})[G.Term])
+        for (ProbeIndex First : False->Probes)
+          for (ProbeIndex Second : True->Probes)
+            Ways.emplace_back(First, Second);
+  return Ways;
 }
 
 Goal Goals::partOf(const Goal &G, uint32_t Marker) const {

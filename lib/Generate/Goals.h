@@ -46,6 +46,8 @@ public:
   void keepShard(unsigned Shard, unsigned NumShards);
 
   ArrayRef<Goal> all() const { return List; }
+  /// For changes to IsElsewhere and IsExtra.
+  llvm::MutableArrayRef<Goal> all() { return List; }
   /// The indices of those that have \p Marker among their evidence.
   ArrayRef<uint32_t> servedBy(uint32_t Marker) const { return Served[Marker]; }
 
@@ -62,6 +64,10 @@ public:
     return !G.Evidence.empty() && !isMet(G, Possible);
   }
 
+  /// Each pair of markers that meets \p G; a marker that does so alone is
+  /// paired with itself.
+  std::vector<std::pair<uint32_t, uint32_t>> waysOf(const Goal &G) const;
+
   /// What \p Marker does for \p G: of a pair, one value of the term.
   Goal partOf(const Goal &G, uint32_t Marker) const;
 
@@ -77,7 +83,7 @@ private:
   };
 
   void addFunction(const Subject &S, uint32_t Index, ArrayRef<Metric> Metrics,
-                   const MeasuredFunction *Measured, const UnitFiles &Files);
+                   const MeasuredFunction *Measured);
 
   std::vector<Goal> List;
   std::vector<Table> Tables;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Naming.h"
-#include "gbt/Frontend/Lexer.h"
 #include "gbt/Support/Sorting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -75,8 +74,7 @@ std::string identifierOf(StringRef Code) {
 }
 
 Namer::Namer(const Workbench &Bench, llvm::StringSet<> &Taken)
-    : Bench(Bench), Files(readUnitFiles(Bench.S.Model, Bench.S.Paths, lexFile)),
-      Taken(Taken) {
+    : Bench(Bench), Files(Bench.S.Files), Taken(Taken) {
   for (const std::string &Name : Bench.S.Includes.TakenNames)
     Taken.insert(Name);
 }

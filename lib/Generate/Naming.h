@@ -37,7 +37,7 @@ private:
                    llvm::StringSet<> &Used) const;
 
   const Workbench &Bench;
-  UnitFiles Files;
+  const UnitFiles &Files;
   llvm::StringSet<> &Taken;
 };
 

@@ -32,6 +32,7 @@ struct Workbench {
     if (Error E = Native.load())
       return E;
     Self.confine(Options.Memory, !Options.Input.Allowed.empty());
+    Native.setSwitches(Menu.Switches);
     return Native.start();
   }
 };

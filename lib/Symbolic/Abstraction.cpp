@@ -30,7 +30,9 @@ void noteObstacle(Run &R, const Twine &What, const Instruction &At) {
 }
 
 static bool isHook(StringRef Name) {
-  return is_contained({MarkHook, FaultHook, AssumeHook, ComparedHook}, Name) ||
+  return is_contained(
+             {MarkHook, FaultHook, AssumeHook, ComparedHook, SwitchHook},
+             Name) ||
          Name.starts_with(UndefinedHook);
 }
 

@@ -32,6 +32,10 @@ static Term assumeHook(Run &R, const Call &C) {
   return {};
 }
 
+static Term switchHook(Run &R, const Call &C) {
+  return R.How.Switch ? R.How.Switch(C[0].value()) : R.arbitrary(C.Width);
+}
+
 template <bool Copies> static Term transfer(Run &R, const Call &C) {
   const Term Size = R.Pool.resize(C[2], 64);
   if (R.isAbstract() && !C[3].isFalse()) {
@@ -137,6 +141,7 @@ ArrayRef<NamedBuiltin> intrinsics() {
       {MarkHook, markHook, 1, true},
       {FaultHook, faultHook, 1, true},
       {AssumeHook, assumeHook, 1, true},
+      {SwitchHook, switchHook, 1, true},
       {ComparedHook, nothing, 0, true},
       {UndefinedHook, anything, 0, true},
       {"llvm.abs", absolute, 1, true},

@@ -273,7 +273,7 @@ void Decoder::describe(const Loop &L, LoopFacts &Facts) {
 static bool onlyComputes(const Instruction &I) {
   if (auto *Call = dyn_cast<CallInst>(&I)) {
     const StringRef Name = Call->getCalledOperand()->getName();
-    return Name == MarkHook || Name == FaultHook ||
+    return Name == MarkHook || Name == FaultHook || Name == SwitchHook ||
            (isa<IntrinsicInst>(I) && Call->doesNotAccessMemory());
   }
   if (I.isTerminator())

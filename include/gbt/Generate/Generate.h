@@ -20,8 +20,12 @@
 
 namespace gbt {
 
+struct FamilyOptions;
+
 struct GenerateOptions {
   SubjectOptions Input;
+  /// Null for the one product that the flags give.
+  const FamilyOptions *Products = nullptr;
   std::vector<Metric> Metrics;
   /// A function without goals gets a test too.
   bool CallsEveryFunction = false;

@@ -45,6 +45,8 @@ struct Harness {
   /// Lines that follow the sources. They define undefined variables that are no
   /// Globals and C's `inline` functions, and turn off warnings of mere use.
   std::vector<std::string> Definitions;
+  /// Statements that set the variables which are features, before each test.
+  std::vector<std::string> Settings;
   /// The text of <gbt/harness.h>, if the sources include it and their flags do
   /// not find it. It then belongs beside the test file, which needs an -I.
   std::string HarnessHeader;

@@ -7,9 +7,9 @@
 #ifndef GBT_GENERATE_SUBJECT_H
 #define GBT_GENERATE_SUBJECT_H
 
+#include "gbt/Coverage/Measured.h"
 #include "gbt/Frontend/CompileCommand.h"
 #include "gbt/Generate/Harness.h"
-#include "gbt/Model/Unit.h"
 #include <map>
 #include <memory>
 
@@ -33,6 +33,15 @@ struct Route {
   ItemIndex Item = NoItem;
 };
 
+/// A variable that is a feature of a family, and so no input.
+struct FeatureVariable {
+  std::string Name;
+  /// Its reads become those of this switch.
+  uint32_t Switch = 0;
+  /// The test file gives it the value of this macro.
+  std::string Macro;
+};
+
 struct SubjectOptions {
   /// The files, in the order given.
   std::vector<CompileCommand> Files;
@@ -49,6 +58,13 @@ struct SubjectOptions {
   std::vector<std::string> Allowed;
   /// See Harness::IsLinked.
   bool Links = false;
+
+  /// The files are one variant of a family. What the options name may be in
+  /// other variants alone, and a file without entry points has a subject too.
+  bool IsVariant = false;
+  /// By absolute path, the text that a file is to be read with.
+  std::map<std::string, std::string> Overlays;
+  std::vector<FeatureVariable> FeatureVariables;
 };
 
 struct Subject {
@@ -66,6 +82,8 @@ struct Subject {
   /// Parallel to Model.Sources: the absolute path, and whether it was given.
   std::vector<std::string> Paths;
   std::vector<bool> IsGiven;
+  /// Where a source has an overlay, it has no file.
+  UnitFiles Files;
   std::vector<Route> Routes;
   /// The probes of the model, and then those of the routes.
   uint32_t NumMarkers = 0;

@@ -82,6 +82,8 @@ struct Settings {
   unsigned Unrolling = 8;
   /// Which call of malloc or its kin fails, counting from 1; of 32 bits.
   Term FailingAllocation = Term(32, 0);
+  /// What SwitchHook gives, in 32 bits. Only code that calls it needs this.
+  std::function<Term(uint32_t)> Switch;
   /// If set, hits of other constant markers are not traced.
   std::function<bool(uint32_t)> WantsMarker;
   /// If set, events are placed in the innermost function for which it holds.

@@ -7,13 +7,14 @@
 // move to registers, and whatever is a fault in the source becomes a call.
 //
 //   void __gbt_mark(i32 N)       control has passed the marker N
-//   void __gbt_fault(i32 Kind)   the run has a fault here; the code that
-//   follows
+//   void __gbt_fault(i32 Kind)   the run has a fault here; what follows
 //                                does what the machine would
 //   void __gbt_assume(i32 Holds) the run does not count unless Holds
 //   void __gbt_compared(ptr A, ptr B, i64 Most)
 //                                a hint that two strings are being compared
 //   iN __gbt_undefined.*()       the value of a local that was never set
+//   i32 __gbt_switch(i32 N)      a number in which the products of a family
+//                                differ, and which no run changes
 //
 // Faults of memory are left to whoever executes it: accesses outside a live
 // object or off their alignment, arithmetic on a null pointer, null for a
@@ -38,6 +39,7 @@ inline constexpr llvm::StringLiteral MarkHook = "__gbt_mark",
                                      FaultHook = "__gbt_fault",
                                      AssumeHook = "__gbt_assume",
                                      ComparedHook = "__gbt_compared",
+                                     SwitchHook = "__gbt_switch",
                                      UndefinedHook = "__gbt_undefined.";
 
 enum class FaultKind : uint8_t {

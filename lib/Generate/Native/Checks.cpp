@@ -256,7 +256,7 @@ void Checker::visitCallBase(llvm::CallBase &I) {
     Replaced.emplace_back(&I, nullptr);
   } else if (Name.starts_with(UndefinedHook)) {
     Replaced.emplace_back(&I, llvm::Constant::getNullValue(I.getType()));
-  } else if (Name != MarkHook && Name != ComparedHook) {
+  } else if (Name != MarkHook && Name != ComparedHook && Name != SwitchHook) {
     if (TakesInputs && Name == "__gbt_next")
       call(hooks::takeInput, I.getArgOperand(0));
     checkArguments(I, Callee);

@@ -213,6 +213,7 @@ void *interceptor(StringRef Symbol) {
       {"qsort", Of(sortArray)},
       {"__gbt_ran_out", Of(hooks::ranOut)},
       {AssumeHook, Of(hooks::assume)},
+      {SwitchHook, Of(hooks::readSwitch)},
       {MarkHook, Of(hooks::mark)},
       {ComparedHook, Of(hooks::compareStrings)}};
   for (auto [Name, Function] : Table)

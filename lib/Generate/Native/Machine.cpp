@@ -240,6 +240,7 @@ Error Machine::start() {
     if (O.IsLive && O.isOnHeap())
       Hidden[O.Begin] = O.Size;
   Memory->save();
+  SwitchesOfStart = Watcher.Seen.Switches;
   return Error::success();
 }
 
@@ -250,6 +251,7 @@ void Machine::reset(const RunOptions &Options) {
   for (uint32_t Index : Seen.Compared)
     Seen.Comparisons[Index] = {};
   Seen.Markers.clear();
+  Seen.Switches = SwitchesOfStart;
   Seen.Compared.clear();
   Seen.Matches.clear();
   Seen.Suspects.clear();

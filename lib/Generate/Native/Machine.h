@@ -58,8 +58,15 @@ public:
 
   /// Loads the user's shared libraries. It needs access to files.
   Error load();
+  /// Chooses a product of a family, for the start and for all runs from now on.
+  void setSwitches(std::vector<int32_t> Values) {
+    Watcher.Switches = std::move(Values);
+  }
   /// Initialises the program's globals.
   Error start();
+  /// The switches that this has read. Runs are those of another product only if
+  /// it agrees on them.
+  ArrayRef<uint32_t> switchesOfStart() const { return SwitchesOfStart; }
   /// The result lasts until the next run.
   const Run &run(const Test &T, const RunOptions &Options = {});
   /// Whether the last run has left alive what its step \p Step returned, or
@@ -87,6 +94,7 @@ private:
   void *const *Exports = nullptr;
   /// Why the code could not be compiled, which load reports.
   std::string Failure;
+  std::vector<uint32_t> SwitchesOfStart;
   /// By GlobalIndex.
   std::vector<uintptr_t> Globals;
   /// Those outside the arena, and their initial bytes.

@@ -181,6 +181,13 @@ void hooks::mark(uint32_t Marker) {
     Seen.Markers.push_back(Marker);
 }
 
+int32_t hooks::readSwitch(uint32_t Switch) {
+  Monitor &Watcher = Monitor::active();
+  if (!llvm::is_contained(Watcher.Seen.Switches, Switch))
+    Watcher.Seen.Switches.push_back(Switch);
+  return Watcher.Switches[Switch];
+}
+
 void hooks::fault(uint32_t Kind, SiteIndex At) {
   Monitor::active().fail(FaultKind(Kind), At);
 }

@@ -69,6 +69,8 @@ struct Monitor {
   bool IsCounting = false;
   bool AbortIsAssumption = false;
   uint32_t FailingAllocation = 0;
+  /// Their values in the product at hand.
+  std::vector<int32_t> Switches;
 
   uint64_t NumReads = 0, NumOperands = 0;
   std::map<BlockId, Outcome::Release> Released;
@@ -97,6 +99,7 @@ namespace hooks {
 void mark(uint32_t Marker);
 void fault(uint32_t Kind, SiteIndex At);
 void assume(int Holds);
+int32_t readSwitch(uint32_t Switch);
 /// At each call and each turn of a loop.
 void tick();
 void access(uintptr_t Base, uintptr_t Address, uint32_t Bits, SiteIndex At);

@@ -79,6 +79,9 @@ struct Run {
   /// The markers that it passed, and by marker how often.
   std::vector<uint32_t> Markers, Counts;
 
+  /// The switches of a family that it read, or that the program's start did.
+  std::vector<uint32_t> Switches;
+
   struct Nearness {
     /// The least difference between the operands, and those operands.
     uint64_t Distance = 0, Left = 0, Right = 0;

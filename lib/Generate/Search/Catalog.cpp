@@ -23,7 +23,8 @@ static bool isNamedAsRelease(const Callable &C) {
       [&](StringRef Word) { return StringRef(Name).contains(Word); });
 }
 
-Catalog::Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed)
+Catalog::Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed,
+                 const llvm::BitVector *Absent)
     : Api(S.Api), Map(Map), IsHelper(S.Api.Callables.size()),
       ByType(S.Api.Types.size()) {
   std::vector<std::vector<TypeIndex>> Descendants(Api.Types.size());
@@ -43,6 +44,8 @@ Catalog::Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed)
 
   for (auto [Position, C] : llvm::enumerate(Api.Callables)) {
     const auto Index = CallableIndex(Position);
+    if (Absent && Absent->test(Index))
+      continue;
     if (C.Signature != NoIndex)
       ByType[Api[C.Signature].Canonical].Functions.push_back(Index);
     if (C.Thunk == NoIndex)

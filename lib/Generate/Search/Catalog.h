@@ -10,7 +10,9 @@
 namespace gbt {
 
 struct Catalog {
-  Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed);
+  /// For a product of a family, \p Absent are the callables that it lacks.
+  Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed,
+          const llvm::BitVector *Absent = nullptr);
 
   /// Makes an object: as its result, or through its parameter Output.
   struct Producer {
@@ -51,6 +53,8 @@ struct Catalog {
   /// The code under test calls an allocation function that a test can make
   /// fail.
   bool CanFailAllocations = false;
+  /// In a family, the values of the switches in the product at hand.
+  std::vector<int32_t> Switches;
 
 private:
   std::vector<Uses> ByType;

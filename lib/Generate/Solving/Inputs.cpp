@@ -65,6 +65,8 @@ static void abbreviate(Value &V, const Value &Seed) {
 
 Bits Inputs::variable(const Type &T, unsigned Width, uint64_t Usual) {
   using sym::Taste;
+  if (IsFixed)
+    return {Width, Usual};
   const unsigned Free = T.Is == Type::Kind::Bool ? 1
                         : T.ValueBits            ? std::min(T.ValueBits, Width)
                                                  : Width;
@@ -117,10 +119,10 @@ void Inputs::limitLength(const Slot &Pointer) {
 }
 
 Inputs::Inputs(const Subject &S, const Catalog &Menu, Test From, size_t Growth,
-               sym::TermPool &Pool)
-    : S(S), Seed(std::move(From)), Unset(S, Menu, Seed), Pool(Pool),
-      Shape(Seed), FailingAllocation(32, 0) {
-  if (Menu.CanFailAllocations)
+               sym::TermPool &Pool, bool IsFixed)
+    : S(S), IsFixed(IsFixed), Seed(std::move(From)), Unset(S, Menu, Seed),
+      Pool(Pool), Shape(Seed), FailingAllocation(32, Seed.FailingAllocation) {
+  if (Menu.CanFailAllocations && !IsFixed)
     FailingAllocation =
         Pool.resize(Pool.variable(Seed.FailingAllocation < 256 ? 8 : 32,
                                   Seed.FailingAllocation),
@@ -186,8 +188,11 @@ public:
       : Given(Given), S(Given.S), Pool(Given.Pool), On(On), Observes(Observes) {
   }
 
-  Address allocate(uint64_t Size, uint64_t, BlockId) override {
-    return On.allocate(Size).value();
+  Address allocate(uint64_t Size, uint64_t, BlockId Block) override {
+    const Address At = On.allocate(Size).value();
+    if (Block)
+      Blocks[Block] = At;
+    return At;
   }
   Address reserve(uint64_t Size, uint64_t) override {
     return On.allocate(Size, /*IsSet=*/false).value();
@@ -262,7 +267,13 @@ public:
     return !On.isRunning().isFalse();
   }
 
+  void beforeStep(size_t Step) override {
+    if (Given.Watch)
+      Given.Watch(Step, 0, Blocks);
+  }
   void afterStep(size_t Step, Address Result) override {
+    if (Given.Watch)
+      Given.Watch(Step, Result, Blocks);
     if (!Observes || Step + 1 != Given.Shape.Steps.size())
       return;
     observe(Result,
@@ -310,6 +321,7 @@ private:
   sym::Machine &On;
   const bool Observes;
   std::vector<Bits> Handles;
+  std::map<BlockId, Address> Blocks;
   /// The address and size of each input.
   std::vector<std::pair<Address, unsigned>> Places;
 };

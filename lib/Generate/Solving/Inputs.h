@@ -15,7 +15,17 @@ class Inputs {
 public:
   /// Each string, and each block with a length, may gain \p Growth elements.
   Inputs(const Subject &S, const Catalog &Menu, Test From, size_t Growth,
-         sym::TermPool &Pool);
+         sym::TermPool &Pool)
+      : Inputs(S, Menu, std::move(From), Growth, Pool, /*IsFixed=*/false) {}
+  /// The test as it is, with no variables.
+  Inputs(const Subject &S, const Catalog &Menu, Test From, sym::TermPool &Pool)
+      : Inputs(S, Menu, std::move(From), 0, Pool, /*IsFixed=*/true) {}
+
+  /// If set, it is called just before each step with a Result of 0, and just
+  /// after it. \p Blocks has the addresses of the test's blocks so far.
+  std::function<void(size_t Step, uint64_t Result,
+                     const std::map<BlockId, uint64_t> &Blocks)>
+      Watch;
 
   /// Makes the calls, with \p Last as the last callee. Returns the numbers that
   /// the last step has returned or left in the place of inputs, if \p Observes.
@@ -31,12 +41,15 @@ public:
 private:
   class Performance;
 
+  Inputs(const Subject &S, const Catalog &Menu, Test From, size_t Growth,
+         sym::TermPool &Pool, bool IsFixed);
   sym::Term variable(const Type &T, unsigned Width, uint64_t Usual);
   void grow(const Slot &Pointer, size_t By);
   void addElements(const Slot &Holder);
   void limitLength(const Slot &Pointer);
 
   const Subject &S;
+  const bool IsFixed;
   Test Seed;
   const Defaults Unset;
   sym::TermPool &Pool;

@@ -66,6 +66,24 @@ static void seekDifference(const Subject &S, Inputs &Given,
     For.attempt(Given.instantiate(Found.Values));
 }
 
+sym::Settings settingsFor(const Subject &S, const Catalog &Menu, Reach How) {
+  return {
+      .Is = How == Reach::Nearby ? sym::Mode::Follow : sym::Mode::Merge,
+      .Runtime = S.Runtime.get(),
+      .Unrolling = 40,
+      .Switch = [&Menu](uint32_t N) { return sym::Term(32, Menu.Switches[N]); },
+      .IsUsers =
+          [&S, AreUsers = llvm::DenseMap<const llvm::Function *, bool>()](
+              const llvm::Function &F) mutable {
+            auto [Known, IsNew] = AreUsers.try_emplace(&F);
+            if (IsNew)
+              Known->second =
+                  !F.getName().contains("__gbt_") &&
+                  llvm::is_contained(S.Paths, placeOf(F.front().back()).File);
+            return Known->second;
+          }};
+}
+
 Effort solve(const Subject &S, const Catalog &Menu, Test Seed, Reach How,
              Effort Budget, Prospector &For) {
   if (Seed.Steps.empty())
@@ -81,20 +99,8 @@ Effort solve(const Subject &S, const Catalog &Menu, Test Seed, Reach How,
                    [&](uint32_t Marker) { return For.wantsMarker(Marker); });
   Inputs Given(S, Menu, std::move(Seed), Grows ? size_t(std::sqrt(Budget)) : 0,
                Pool);
-  llvm::DenseMap<const llvm::Function *, bool> AreUsers;
-  const sym::Settings Chosen{
-      .Is = How == Reach::Nearby ? sym::Mode::Follow : sym::Mode::Merge,
-      .Runtime = S.Runtime.get(),
-      .Unrolling = 40,
-      .FailingAllocation = Given.failingAllocation(),
-      .IsUsers = [&](const llvm::Function &F) {
-        auto [Known, IsNew] = AreUsers.try_emplace(&F);
-        if (IsNew)
-          Known->second =
-              !F.getName().contains("__gbt_") &&
-              llvm::is_contained(S.Paths, placeOf(F.front().back()).File);
-        return Known->second;
-      }};
+  sym::Settings Chosen = settingsFor(S, Menu, How);
+  Chosen.FailingAllocation = Given.failingAllocation();
   seekDifference(S, Given, Last, Solve, Chosen, For);
   TestQuest Quest(Given, Last, For);
   search(*S.Code, S.NumMarkers, Solve, Chosen, Quest);

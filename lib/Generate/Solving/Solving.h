@@ -9,6 +9,7 @@
 
 #include "gbt/Generate/Subject.h"
 #include "gbt/Generate/Test.h"
+#include "gbt/Symbolic/Machine.h"
 #include "gbt/Symbolic/Proof.h"
 
 namespace gbt {
@@ -36,6 +37,9 @@ enum class Reach : uint8_t {
   /// Strings and counted blocks may grow a little.
   Everywhere,
 };
+
+/// How the engine is to run the code of \p S, in the product of \p Menu.
+sym::Settings settingsFor(const Subject &S, const Catalog &Menu, Reach How);
 
 /// Looks for other scalars, packed elements and failing allocations for \p
 /// Seed, whose calls and pointers stay. If its last step has a

@@ -7,6 +7,7 @@
 #include "Order.h"
 #include "Routes.h"
 #include "Types.h"
+#include "gbt/Frontend/Lexer.h"
 #include "gbt/Support/SourceKind.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LLVMContext.h"
@@ -201,6 +202,7 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
   S.Paths = std::move(Compiled.Lowered.RealPaths);
   for (const std::string &Path : S.Paths)
     S.IsGiven.push_back(Job.Given.contains(Path));
+  S.Files = readUnitFiles(S.Model, S.Paths, lexFile);
   S.Routes = std::move(Compiled.Routes.Routes);
   S.NumMarkers = Compiled.Routes.NumMarkers;
   if (!S.Routes.empty())
@@ -232,7 +234,7 @@ Expected<std::optional<Subject>> buildSubject(const Building &Job,
     Draft D(Unit, Asked);
     if (Error E = fillDraft(D))
       return E;
-    if (D.Api.Callables.empty()) {
+    if (D.Api.Callables.empty() && !Job.Options.IsVariant) {
       report(Job, D);
       return std::nullopt;
     }

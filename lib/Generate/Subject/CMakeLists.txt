@@ -23,4 +23,5 @@ target_sources(gbtGenerate PRIVATE
   StubText.cpp
   Stubs.cpp
   Subject.cpp
+  Switches.cpp
   Types.cpp)

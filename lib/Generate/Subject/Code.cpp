@@ -2,6 +2,7 @@
 
 #include "Code.h"
 #include "Names.h"
+#include "Switches.h"
 #include "gbt/Symbolic/Prepare.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/IRBuilder.h"
@@ -109,6 +110,7 @@ void applyEdits(GeneratedCode &Code, const ModuleEdits &Edits) {
   for (const ModuleEdits::Variable &Wanted : Edits.Undefined)
     defineAsUnknown(M, Wanted);
   shareThreadLocals(M);
+  addSwitches(M, Edits.Switches);
   showInput(M);
 }
 

@@ -18,6 +18,8 @@ struct ModuleEdits {
     uint64_t Size = 0, Alignment = 1;
   };
   std::vector<Variable> Undefined;
+  /// The symbol of each variable that is a feature, and its switch.
+  std::vector<std::pair<std::string, uint32_t>> Switches;
 };
 
 /// The start of the names of functions that only make Clang emit what they

@@ -91,9 +91,10 @@ Error fillDraft(Draft &D) {
   describeUnit(D);
   addType(D, D.Unit.AST.VoidTy);
   addEntries(D);
-  if (D.Api.Callables.empty())
+  if (D.Api.Callables.empty() && !D.Asked.Options.IsVariant)
     return Error::success();
-  addVariables(D);
+  if (Error E = addVariables(D))
+    return E;
   addStubs(D);
   auto Size = [&] { return D.Api.Types.size() + D.Api.Callables.size(); };
   for (size_t Before = 0; std::exchange(Before, Size()) != Size();) {

@@ -18,7 +18,7 @@ void addEntries(Draft &D);
 void addHelpers(Draft &D);
 
 // Globals.cpp
-void addVariables(Draft &D);
+Error addVariables(Draft &D);
 
 // Stubs.cpp
 /// For what the user's code calls.

@@ -123,7 +123,38 @@ static void addVariable(Draft &D, const VarDecl &V) {
   D.Api.Globals.push_back(std::move(G));
 }
 
-void addVariables(Draft &D) {
+static Error addFeature(Draft &D, const VarDecl &V,
+                        const FeatureVariable &Feature) {
+  const QualType T = V.getType();
+  const bool IsConstant = T.isConstant(D.Unit.AST);
+  const std::optional<std::string> Name = D.Spell.name(V);
+  const std::optional<Declarator> Spelled =
+      D.Spell.type(T.getUnqualifiedType());
+  if (!T->isIntegralOrEnumerationType() || !Name || !Spelled)
+    return llvm::createStringError(
+        "the variable '" + Feature.Name +
+        "' cannot be a feature: it must be an integer that a test can name");
+  if (IsConstant && !isUndefined(D, V))
+    return llvm::createStringError(
+        "the feature '" + Feature.Name +
+        "' is a constant of the source, which no build can change; take its "
+        "value from a macro, and name that");
+  const std::string Value = D.Unit.IsCXX ? "static_cast<" + Spelled->alone() +
+                                               ">(" + Feature.Macro + ")"
+                                         : Feature.Macro;
+  if (isUndefined(D, V)) {
+    const std::string Text = define(D, V, T);
+    D.Includes.Definitions.push_back(
+        (StringRef(Text).split(" = ").first.rtrim(';') + " = " + Value + ";")
+            .str());
+  } else {
+    D.Includes.Settings.push_back(*Name + " = " + Value);
+  }
+  D.Edits.Switches.emplace_back(D.Unit.symbolOf(V), Feature.Switch);
+  return Error::success();
+}
+
+Error addVariables(Draft &D) {
   llvm::SetVector<const VarDecl *> All = D.Unit.Variables;
   bool ReadsInput = false;
   for (const NamedDecl *Named : D.Unit.Named) {
@@ -131,9 +162,18 @@ void addVariables(Draft &D) {
     if (const auto *V = dyn_cast<VarDecl>(Named); V && D.Unit.isUsers(*V))
       All.insert(V);
   }
-  for (const VarDecl *V : All)
-    if (V->getIdentifier())
+  const std::vector<FeatureVariable> &Features =
+      D.Asked.Options.FeatureVariables;
+  for (const VarDecl *V : All) {
+    if (!V->getIdentifier())
+      continue;
+    auto Feature = llvm::find_if(
+        Features, [&](auto &Each) { return Each.Name == V->getName(); });
+    if (Feature == Features.end())
       addVariable(D, *V);
+    else if (Error E = addFeature(D, *V, *Feature))
+      return E;
+  }
 
   if (const auto *Input = dyn_cast_or_null<VarDecl>(D.Unit.lookUp("stdin"));
       ReadsInput && Input && !Input->hasDefinition()) {
@@ -141,6 +181,7 @@ void addVariables(Draft &D) {
     D.Api.Globals.push_back({Global::Kind::Variable, "stdin",
                              addType(D, Input->getType()), "stdin"});
   }
+  return Error::success();
 }
 
 } // namespace gbt

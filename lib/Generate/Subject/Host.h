@@ -24,6 +24,8 @@ struct HostCommand {
   std::vector<std::string> Flags;
   /// It was meant for another target; and the flags are those of hideAsm.
   bool IsForeign = false, HidesAsm = false;
+  /// As in SubjectOptions, or null.
+  const std::map<std::string, std::string> *Overlays = nullptr;
   /// As in Subject.
   std::string Unfaithful;
 };

@@ -170,6 +170,7 @@ void OrderAnalysis::addLibraryCall(const FunctionDecl &Callee,
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
   const unsigned Builtin = Callee.getBuiltinID();
   if (Callee.hasAttr<ConstAttr>() || Name.starts_with("__assert") ||
+      Builtin == clang::Builtin::BI__builtin_annotation ||
       (Builtin && Unit.AST.BuiltinInfo.isConst(Builtin)))
     return;
   To.MayLeave |= Callee.isNoReturn() || Name == "at" || Name == "value";

@@ -118,7 +118,29 @@ public:
     addOnce(Seen.FeatureMacros, Line);
   }
 
+  void If(SourceLocation, SourceRange Tested, ConditionValueKind) override {
+    noteTest(Tested);
+  }
+  void Elif(SourceLocation, SourceRange Tested, ConditionValueKind,
+            SourceLocation) override {
+    noteTest(Tested);
+  }
+  void Ifdef(SourceLocation, const Token &Name,
+             const MacroDefinition &) override {
+    noteTest(Name.getLocation());
+  }
+  void Ifndef(SourceLocation, const Token &Name,
+              const MacroDefinition &) override {
+    noteTest(Name.getLocation());
+  }
+
 private:
+  void noteTest(SourceRange Tested) {
+    if (SM.isInSystemHeader(Tested.getBegin()))
+      Seen.SystemTests.insert(Lexer::getSourceText(SM.getExpansionRange(Tested),
+                                                   SM, PP.getLangOpts()));
+  }
+
   const Preprocessor &PP;
   const SourceManager &SM;
   StringRef FirstSource;
@@ -129,15 +151,22 @@ class Action : public ASTFrontendAction {
 public:
   using Factory =
       llvm::function_ref<std::unique_ptr<ASTConsumer>(CompilerInstance &)>;
-  explicit Action(Factory Create) : Create(Create) {}
+  Action(const HostCommand &Command, Factory Create)
+      : Command(Command), Create(Create) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
     CI.getFrontendOpts().DisableFree = false;
+    if (Command.Overlays)
+      for (const auto &[Path, Text] : *Command.Overlays)
+        if (auto File = CI.getFileManager().getOptionalFileRef(Path))
+          CI.getSourceManager().overrideFileContents(
+              *File, llvm::MemoryBuffer::getMemBuffer(Text, Path));
     return Create(CI);
   }
 
+  const HostCommand &Command;
   Factory Create;
 };
 
@@ -212,7 +241,7 @@ static CompileErrors run(const HostCommand &Command, const UnitText &Text,
 
   ErrorCollector Collector;
   std::string Failure =
-      toString(runAction(std::make_unique<Action>(Create), Compile,
+      toString(runAction(std::make_unique<Action>(Command, Create), Compile,
                          {.Real = Command.Real ? &*Command.Real : nullptr,
                           .Listener = &Collector,
                           .Flags = Flags,

@@ -59,6 +59,8 @@ struct Directives {
   /// As in Harness.
   std::vector<std::string> FeatureMacros, SystemHeaders, Headers;
   std::string HarnessHeader;
+  /// The text of each condition that a system header has tested.
+  llvm::StringSet<> SystemTests;
 };
 
 /// A unit without errors. Clang keeps silent about what Sema is asked.

@@ -68,6 +68,7 @@ Error Loader::readFiles() {
     Expected<HostCommand> Command = commandForHost(Compile, Warn);
     if (!Command)
       return Command.takeError();
+    Command->Overlays = &Options.Overlays;
     if (Given.insert(Command->Path).second)
       Commands.push_back(std::move(*Command));
   }
@@ -228,8 +229,9 @@ Expected<std::vector<Subject>> Loader::run() {
   for (const Summary &First : Summaries)
     if (Error E = loadCombined(First))
       return E;
-  if (Error E = checkMatches())
-    return E;
+  if (!Options.IsVariant)
+    if (Error E = checkMatches())
+      return E;
   return std::move(Subjects);
 }
 
