@@ -9,6 +9,7 @@ gbt_add_library(Coverage
     Counterparts.cpp
     DataFiles.cpp
     Edits.cpp
+    FamilySuites.cpp
     FileLock.cpp
     FindVariants.cpp
     FunctionResult.cpp

@@ -310,8 +310,7 @@ static Expected<StoredUnit> readUnit(StringRef Path, json::Value &Sealed) {
   return U;
 }
 
-/// LLVM's parser recurses for each level.
-static bool isTooDeep(StringRef Text) {
+bool isTooDeep(StringRef Text) {
   constexpr int MaxDepth = 100;
   int Depth = 0;
   bool IsInString = false;

@@ -59,6 +59,10 @@ struct StoredUnit {
 /// \p Path, or the suite.json in it if it is a folder.
 std::string suitePath(StringRef Path);
 
+/// Whether \p Text is not safe with LLVM's JSON parser, which recurses for each
+/// level.
+bool isTooDeep(StringRef Text);
+
 /// Each of \p Paths is a suite.json, or its folder.
 Expected<std::vector<StoredUnit>> readProofs(ArrayRef<std::string> Paths);
 

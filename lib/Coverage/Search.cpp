@@ -19,6 +19,10 @@ static bool isDataFile(StringRef Path) {
          Path.ends_with(ImportExtension) || Path.ends_with(TestLogExtension);
 }
 
+static bool isSuite(StringRef Path) {
+  return path::filename(Path) == "suite.json";
+}
+
 static bool mayBeBinary(StringRef Path) {
   static constexpr StringRef Extensions[] = {".a", ".axf", ".elf", ".lib",
                                              ".o", ".obj", ".out", ".so"};
@@ -82,6 +86,8 @@ void Searcher::addFile(const std::string &Path, bool IsInDataFolder) {
     add(Found.TestLogs, Path);
   } else if (StringRef(Path).ends_with(ImportExtension)) {
     add(Found.Sessions, Path);
+  } else if (isSuite(Path)) {
+    add(Found.Suites, Path);
   } else if (IsInDataFolder && !IsHidden) {
     add(Found.Others, Path);
   } else if (mayBeBinary(Path)) {
@@ -139,7 +145,7 @@ void Searcher::addNamedFolder(const std::string &Path) {
 }
 
 void Searcher::addNamedFile(const std::string &Path) {
-  if (isDataFile(Path))
+  if (isDataFile(Path) || isSuite(Path))
     addFile(Path, /*IsInDataFolder=*/true);
   else
     add(StringRef(Path).ends_with(SessionExtension) ? Found.Sessions

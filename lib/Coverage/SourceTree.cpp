@@ -190,6 +190,17 @@ SmallVector<PathMap> SourceTree::possibleMoves(StringRef Path) {
   return Moves;
 }
 
+SmallVector<TreeFile *> SourceTree::placesOf(StringRef Path) {
+  const std::string Mapped = expectedPath(Path);
+  TreeFile &Original = file(Mapped);
+  SmallVector<TreeFile *> Places;
+  if (!Original.name().IsUnderRoot || !Original.exists())
+    for (const PathMap &Move : possibleMoves(Mapped))
+      Places.push_back(&file(mapPath(Move, Mapped).value_or(Mapped)));
+  Places.push_back(&Original);
+  return Places;
+}
+
 bool SourceTree::isInPlace(const RecordedUnit &U) {
   TreeFile &Main = file(expectedPath(U.Model.Sources.front().Path));
   return Main.name().IsUnderRoot && (!U.Texts.empty() || Main.exists());

@@ -89,6 +89,10 @@ public:
   std::vector<std::vector<TreeFile *>>
   locate(ArrayRef<const RecordedUnit *> Units);
 
+  /// Where the file may be that some checkout has at \p Path, the likeliest
+  /// first. There is at least one place.
+  SmallVector<TreeFile *> placesOf(StringRef Path);
+
 private:
   /// \p Path after the user's maps, made absolute.
   std::string expectedPath(StringRef Path) const;

@@ -7,6 +7,7 @@ gbt_add_library(Report
     FeatureListing.cpp
     HTML/Audit.cpp
     HTML/Data.cpp
+    HTML/FamilyData.cpp
     HTML/HTML.cpp
     Hints.cpp
     JSON.cpp
@@ -34,5 +35,5 @@ gbt_add_library(Report
 
 gbt_embed(gbtReport
   HTML/audit.html HTML/hints.html HTML/index.html HTML/report.css
-  HTML/Common.js HTML/File.js HTML/FileView.js HTML/Inspector.js HTML/Listing.js
-  HTML/Main.js HTML/Tests.js HTML/Tree.js)
+  HTML/Common.js HTML/Family.js HTML/File.js HTML/FileView.js HTML/Inspector.js
+  HTML/Listing.js HTML/Main.js HTML/Tests.js HTML/Tree.js)

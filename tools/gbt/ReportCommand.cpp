@@ -5,6 +5,7 @@
 #include "gbt/Coverage/TestCoverage.h"
 #include "gbt/Frontend/Lexer.h"
 #include "gbt/Report/Report.h"
+#include "gbt/Report/Wording.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
@@ -76,6 +77,21 @@ static std::vector<Metric> neededMetrics(ArrayRef<Request> Requests) {
     llvm::append_range(Needed, R.Format->OnlyMetrics);
   }
   return Needed;
+}
+
+/// Only the HTML report has a place for them.
+static Expected<FamilySuites> familiesFor(ArrayRef<Request> Requests,
+                                          ArrayRef<std::string> Paths,
+                                          const Results &R) {
+  if (llvm::none_of(Requests, [](const Request &Each) {
+        return Each.Format->WriteFolder == writeHTML;
+      }))
+    return FamilySuites();
+  Expected<FamilySuites> Found = findFamilySuites(Paths, R);
+  if (Found)
+    for (const Caveat &C : Found->Ignored)
+      printNote(printable(C.Message), location(C));
+  return Found;
 }
 
 static Error writeAll(std::vector<Request> Requests, const Results &R,
@@ -164,12 +180,16 @@ static Expected<ExitStatus> run(CommandLine &Line) {
       return E;
   if (Error E = Diff.narrow(Loaded->Coverage))
     return E;
+  Expected<FamilySuites> Families =
+      familiesFor(*Requests, dataPaths(Paths, *S), Loaded->Coverage);
+  if (!Families)
+    return Families.takeError();
 
   if (!StatesCaveats)
     printRemainingCaveats(Loaded->Coverage);
   if (Error E = writeAll(*Requests, Loaded->Coverage,
                          {*Metrics, Functions, Items || ByTest, Line.text(),
-                          *Commands, ByTest}))
+                          *Commands, ByTest, std::move(*Families)}))
     return E;
   // Freeing it piece by piece would take a tenth of the time.
   llvm::BuryPointer(std::make_unique<LoadedResults>(std::move(*Loaded)));

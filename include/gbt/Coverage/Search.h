@@ -18,6 +18,8 @@ struct FoundFiles {
   /// that lies in a build tree may be a baseline, or have been merged from the
   /// data beside it, and is passed over. Imported logs are here too.
   std::vector<std::string> Sessions;
+  /// Each suite.json, as the generator writes it.
+  std::vector<std::string> Suites;
   /// Files that may be binaries, by their names and permissions.
   std::vector<std::string> Binaries;
   /// Files in a data folder, or named outright, that are none of the above by

@@ -6,6 +6,7 @@
 #ifndef GBT_REPORT_REPORT_H
 #define GBT_REPORT_REPORT_H
 
+#include "gbt/Coverage/FamilySuites.h"
 #include "gbt/Coverage/Gate.h"
 #include "gbt/Report/Provenance.h"
 #include "gbt/Support/Outputs.h"
@@ -25,6 +26,8 @@ struct ReportOptions {
   CompileCommands Commands;
   /// In lcov, records for each test. In detailed JSON, the tests of each thing.
   bool IsByTest = false;
+  /// In HTML, the verdicts on all products, beside the figures.
+  FamilySuites Families;
 
   /// The metrics that are not opt-in, and those asked for.
   std::vector<Metric> defaultAndChosen() const;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Each file is a script, `receive({...})`. A string holds bytes, one in each
-// character, so that any encoding survives and offsets need no translation.
-// What there is much of is in arrays:
+// Each file is a script, `receive({...})`. What there is much of is in arrays:
 //
 //   item        [kind, role, parent, begin, end, [counter, count...],
 //                [metric, event, state, note...], {rare fields}]
@@ -23,6 +21,8 @@
 #include "../TestWording.h"
 #include "../Variants.h"
 #include "../Waivers.h"
+#include "FamilyData.h"
+#include "Literals.h"
 #include "gbt/Coverage/TestCoverage.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Version.h"
@@ -37,38 +37,6 @@ namespace gbt {
 
 /// The states are those of Status, and this one.
 constexpr unsigned Unmeasured = unsigned(Status::Infeasible) + 1;
-
-static void writeString(raw_ostream &OS, StringRef Bytes) {
-  OS << '"';
-  while (true) {
-    StringRef Plain = Bytes.take_while(
-        [](char C) { return llvm::isPrint(C) && C != '"' && C != '\\'; });
-    OS << Plain;
-    if (Plain.size() == Bytes.size())
-      break;
-    const char C = Bytes[Plain.size()];
-    Bytes = Bytes.drop_front(Plain.size() + 1);
-    if (C == '\n')
-      OS << "\\n";
-    else if (llvm::isPrint(C))
-      OS << '\\' << C;
-    else
-      OS << "\\x" << llvm::toHex(StringRef(&C, 1));
-  }
-  OS << '"';
-}
-
-template <typename Range, typename Writer>
-static void writeList(raw_ostream &OS, const Range &Elements, Writer Write) {
-  OS << '[';
-  llvm::interleave(Elements, OS, Write, ",");
-  OS << ']';
-}
-
-template <typename Range>
-static void writeStrings(raw_ostream &OS, const Range &Strings) {
-  writeList(OS, Strings, [&](StringRef S) { writeString(OS, S); });
-}
 
 template <typename Enum> static SmallVector<StringRef> namesUpTo(Enum Last) {
   SmallVector<StringRef> Names;
@@ -108,8 +76,8 @@ static void writeFiles(raw_ostream &OS, const Results &R,
   });
 }
 
-void writeIndexData(raw_ostream &OS, const Results &R,
-                    ArrayRef<Metric> Metrics) {
+void writeIndexData(raw_ostream &OS, const Results &R, ArrayRef<Metric> Metrics,
+                    const FamilySuites &Families) {
   SmallVector<std::string> Configs;
   if (R.Configs.size() > 1 || !R.Configs.contains(""))
     llvm::append_range(Configs, llvm::map_range(R.Configs, configLabel));
@@ -145,6 +113,7 @@ void writeIndexData(raw_ostream &OS, const Results &R,
     writeString(OS << ",heading:", headingOf(C));
     OS << '}';
   });
+  writeFamilies(OS, Families);
   OS << "});\n";
 }
 
@@ -380,7 +349,8 @@ void FileWriter::writeCode(const TestCoverage *ByTest) {
   writeStrings(OS << ",\nnotes:", Notes);
 }
 
-std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics) {
+std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics,
+                               const FamilySuites &Families) {
   std::vector<FileData> Data(R.Files.size());
   std::optional<TestCoverage> ByTest;
   if (R.numNamedTests() > 0)
@@ -401,6 +371,7 @@ std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics) {
   for (auto [File, Own] : llvm::zip_equal(R.Files, Data)) {
     llvm::raw_string_ostream OS(Own.Variants);
     FileWriter(OS, R, File, Metrics).writeVariants(Wording);
+    writeGoals(OS, Families, File.File->name().Path);
   }
   Meanwhile.sync();
   return Data;

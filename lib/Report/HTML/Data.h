@@ -12,18 +12,20 @@
 namespace gbt {
 
 /// The figures of all files and functions, and the names of the enumerations.
-void writeIndexData(raw_ostream &OS, const Results &R,
-                    ArrayRef<Metric> Metrics);
+void writeIndexData(raw_ostream &OS, const Results &R, ArrayRef<Metric> Metrics,
+                    const FamilySuites &Families);
 
 /// What the page loads when a file is opened.
 struct FileData {
   /// Its text, with its items, obligations and vectors.
   std::string Code;
+  /// Its variants, and its goals in families.
   std::string Variants;
 };
 
 /// For each of Results::Files.
-std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics);
+std::vector<FileData> fileData(const Results &R, ArrayRef<Metric> Metrics,
+                               const FamilySuites &Families);
 void writeFileData(raw_ostream &OS, const FileData &Data);
 
 } // namespace gbt

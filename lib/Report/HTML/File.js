@@ -3,7 +3,7 @@
 // Unpacks the data of one file, which Data.cpp describes, and works out the
 // state of each line and of each stretch of text.
 
-/* global decode, narrowToTests */
+/* global decode, narrowToTests, claimsByLine */
 /* exported CoveredFile, isExpression */
 
 const EXPRESSIONS = new Set(['and-then', 'or-else', 'and', 'or', 'term']);
@@ -100,6 +100,7 @@ class CoveredFile {
     if (names.chosen.size)
       narrowToTests(this, names.chosen);
 
+    this.claimsAt = claimsByLine(data, names.families);
     this.configs = names.configs.map(decode);
     this.variants = data.variants.map((packed) => unpackVariant(packed, names));
     // By line, the variant that begins there, and the innermost one around it.

@@ -15,7 +15,8 @@ class FileView {
     this.data = data;
     this.file = new CoveredFile(data, report);
     this.lines = [...new Set(
-      [...this.file.itemsAt.keys(), ...this.file.variantAt.keys()],
+      [...this.file.itemsAt.keys(), ...this.file.variantAt.keys(),
+       ...this.file.claimsAt.keys()],
     )].sort((a, b) => a - b);
     this.line = 0;
 
@@ -103,7 +104,8 @@ class FileView {
       testList(this.report, tests, (chosen) => this.chooseTests(chosen));
     this.isChoosing = false;
     const [first] = this.file.itemsAt.get(this.line) || [];
-    const isKnown = first || this.file.variantAround[this.line];
+    const isKnown = first || this.file.variantAround[this.line] ||
+                    this.file.claimsAt.has(this.line);
     this.side.replaceChildren(element('div', isKnown ? [
       element('h2', `Line ${this.line}`,
               element('small', first && first.owner.name), this.closeButton()),

@@ -18,6 +18,8 @@ constexpr StringRef ScriptTexts[] = {
     "'use strict';\n",
 #include "HTML/Common.js.inc"
     ,
+#include "HTML/Family.js.inc"
+    ,
 #include "HTML/Tree.js.inc"
     ,
 #include "HTML/Tests.js.inc"
@@ -36,11 +38,12 @@ constexpr StringRef ScriptTexts[] = {
 void writeHTML(FileSink AddFile, const Results &R,
                const ReportOptions &Options) {
   const std::vector<Metric> Metrics = Options.defaultAndChosen();
-  for (auto File : llvm::enumerate(fileData(R, Metrics)))
+  for (auto File : llvm::enumerate(fileData(R, Metrics, Options.Families)))
     AddFile("gbt/" + std::to_string(File.index()) + ".js",
             [&](raw_ostream &OS) { writeFileData(OS, File.value()); });
-  AddFile("gbt/index.js",
-          [&](raw_ostream &OS) { writeIndexData(OS, R, Metrics); });
+  AddFile("gbt/index.js", [&](raw_ostream &OS) {
+    writeIndexData(OS, R, Metrics, Options.Families);
+  });
   AddFile("gbt/report.css", [](raw_ostream &OS) { OS << StyleText; });
   AddFile("gbt/report.js", [](raw_ostream &OS) {
     for (StringRef Script : ScriptTexts)

@@ -3,7 +3,7 @@
 // All that is known about one line: what it lacks, the vectors of its
 // decisions, what its macros expand to, and how its statements ended.
 
-/* global element, counted, mark, isExpression */
+/* global element, counted, mark, isExpression, familySections */
 /* exported inspect */
 
 const MAX_ENTRIES = 200;
@@ -272,6 +272,7 @@ function inspect(file, line, list) {
   const isOpen = ({state}) => state === 'uncovered' || state === 'unmeasured';
 
   return [
+    familySections(file.claimsAt.get(line), section),
     section(decisions.length > 1 ? 'Decisions' : 'Decision',
             decisions.map((decision) => decisionCard(file, decision, list))),
     decisions.length > 0 && element(

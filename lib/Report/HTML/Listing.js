@@ -4,7 +4,7 @@
 // until they come near the window. So the browser can search all of a large
 // file, and lays out only what is seen.
 
-/* global STATES, element, decode, compact, mark */
+/* global STATES, element, decode, compact, mark, familyBadges */
 /* exported Listing */
 
 const CHUNK_LINES = 100;
@@ -63,6 +63,7 @@ function badges(file, line) {
   const open = (metric) => items.flatMap((item) => item.obligations).filter(
     (o) => o.metric === metric && !['constant', 'excluded'].includes(o.state));
 
+  result.push(...familyBadges(file.claimsAt.get(line)));
   const variant = file.variantAt.get(line);
   if (variant) {
     const names = file.configs.filter((_, at) => variant.builds[at] === '+');

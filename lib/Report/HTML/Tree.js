@@ -4,7 +4,7 @@
 // the rows that are open exist in the page.
 
 /* global MEANINGS, element, decode, counted, share, percent, mark, addressOf,
-   meter, tiles, caveatList */
+   meter, tiles, caveatList, familyList */
 /* exported TreeView */
 
 const ROWS_AT_ONCE = 300;
@@ -106,7 +106,7 @@ class TreeView {
       'div.overview',
       tiles(report.metrics, report.figures,
             (metric) => this.sortBy(report.metrics.indexOf(metric))),
-      caveatList(report.caveats),
+      caveatList(report.caveats), familyList(report),
       element('div.toolbar', this.search, this.status),
       element('table.tree', element('thead', element('tr', this.headings)),
               this.body),
