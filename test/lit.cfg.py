@@ -53,6 +53,7 @@ SUBSTITUTIONS: dict[str, list[str | Path]] = {
     "generate": [build / "bin/gbt", "generate", "-j", "1", "--time", seconds],
     "all-covered": [checkout / "test/Inputs/all-covered"],
     "suite": [sys.executable, "-m", "harness.suite"],
+    "family": [sys.executable, "-m", "harness.family"],
     "stand-in": [build / "unittests/Coverage/stand-in"],
     "exits": [checkout / "test/Inputs/exits"],
     "calls": [checkout / "test/Inputs/calls"],

@@ -54,12 +54,15 @@ class Suite:
         inside = self.folder / name
         return (inside if inside.exists() else Path(name)).resolve()
 
+    def goal_of(self, verdict: Json) -> Goal:
+        rest = (verdict[key] for key in ("line", "column", "metric", "event"))
+        return Goal(self.locate(verdict["file"]), *rest)
+
     @cached_property
     def verdicts(self) -> Tally:
         tally: Tally = defaultdict(Counter)
         for each in self.record["verdicts"]:
-            rest = (each[key] for key in ("line", "column", "metric", "event"))
-            tally[Goal(self.locate(each["file"]), *rest)][each["verdict"]] += 1
+            tally[self.goal_of(each)][each["verdict"]] += 1
         return dict(tally)
 
     @property
@@ -75,19 +78,22 @@ class Suite:
         return files
 
 
-def obligations(recording: Recording) -> Iterator[tuple[Goal, str]]:
-    for path, function in functions(recording.report()):
+def obligations(
+    recording: Recording, arguments: Sequence[str] = ()
+) -> Iterator[tuple[Goal, Json, Json]]:
+    """Each obligation's goal, the obligation, and its function."""
+    for path, function in functions(recording.report(arguments)):
         for each in function["obligations"]:
             item = function["items"][each["item"]]
             file = (recording.root / item.get("path", path)).resolve()
             place = (file, item["line"], item["column"])
-            yield Goal(*place, each["metric"], each["wants"]), each["status"]
+            yield Goal(*place, each["metric"], each["wants"]), each, function
 
 
 def statuses(recording: Recording) -> Tally:
     tally: Tally = defaultdict(Counter)
-    for goal, status in obligations(recording):
-        tally[goal][status] += 1
+    for goal, each, _ in obligations(recording):
+        tally[goal][each["status"]] += 1
     return dict(tally)
 
 
