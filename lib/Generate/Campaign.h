@@ -9,6 +9,7 @@
 
 #include "Prover.h"
 #include "Search/Searcher.h"
+#include "Sequence/Exhaustion.h"
 
 namespace gbt {
 
@@ -33,6 +34,9 @@ public:
 
   const Corpus &corpus() const { return Kept; }
   const Prover &prover() const { return Proofs; }
+  /// For sequences, what no state that the system can get into allows; nothing
+  /// if no marker is refuted in that way.
+  const std::optional<Exhaustion> &exhaustion() const { return Exhausted; }
   /// A guess at how many tests the suite will have.
   size_t numTests() const;
 
@@ -66,6 +70,7 @@ private:
   const Workbench &Bench;
   Corpus Kept;
   Prover Proofs;
+  std::optional<Exhaustion> Exhausted;
   const llvm::BitVector *Given;
   llvm::BitVector Wanted;
   uint64_t NumJobs = 0;

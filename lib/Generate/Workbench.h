@@ -21,8 +21,11 @@ struct Workbench {
   Machine &Native;
   Workers &Pool;
 
+  bool makesSequences() const { return S.Sequences.has_value(); }
   /// The user has chosen the entry points, so only what they do counts.
-  bool areEntriesNamed() const { return !Options.Input.Functions.empty(); }
+  bool areEntriesNamed() const {
+    return !Options.Input.Functions.empty() || makesSequences();
+  }
   int numInterrupts() const {
     return Options.Interrupts ? Options.Interrupts->load() : 0;
   }

@@ -45,6 +45,7 @@ constexpr FaultWords Words[] = {
     {"bad-shift", "invalid shift"},
     {"uninitialized-read", "uninitialised read"},
     {"undefined-behavior", "undefined behaviour"},
+    {"invariant", "broken invariant"},
     {"difference", "difference from the reference version"}};
 static_assert(std::size(Words) == unsigned(FaultKind::Difference) + 1);
 

@@ -179,6 +179,14 @@ struct Callable {
   bool IsReference = false;
   /// A prototype, if no header of the user's declares it; for `--link`.
   std::string Declaration;
+
+  /// It starts or steps a system, so tests assert what each call of it gives.
+  bool IsStep = false;
+  /// The parameter that points to that system's state, or NoIndex.
+  uint32_t State = NoIndex;
+  /// So many of its last Parameters are no arguments, but variables of these
+  /// names that a test sets just ahead of the call.
+  uint32_t NumAssigned = 0;
 };
 
 /// What a test can set before its first call.

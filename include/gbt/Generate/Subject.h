@@ -10,6 +10,7 @@
 #include "gbt/Coverage/Measured.h"
 #include "gbt/Frontend/CompileCommand.h"
 #include "gbt/Generate/Harness.h"
+#include "gbt/Generate/Sequences.h"
 #include <map>
 #include <memory>
 
@@ -31,6 +32,9 @@ struct Route {
   /// The last stop's first statement.
   uint32_t Function = 0;
   ItemIndex Item = NoItem;
+  /// For a goal about a sequence: what kind it is, as GoalVerdict::MetricName;
+  /// a sentence on what has to happen; and words for the name of its test.
+  std::string Kind, Description, Phrase;
 };
 
 /// A variable that is a feature of a family, and so no input.
@@ -58,6 +62,7 @@ struct SubjectOptions {
   std::vector<std::string> Allowed;
   /// See Harness::IsLinked.
   bool Links = false;
+  SequenceOptions Sequences;
 
   /// The files are one variant of a family. What the options name may be in
   /// other variants alone, and a file without entry points has a subject too.
@@ -88,8 +93,11 @@ struct Subject {
   /// The probes of the model, and then those of the routes.
   uint32_t NumMarkers = 0;
   /// The variable in which the routes keep their progress, which is zero
-  /// whenever a thunk starts an entry point; empty if there are none.
+  /// whenever a thunk starts an entry point, or a sequence begins; empty if
+  /// there are none.
   std::string RouteState;
+  /// If its tests are sequences, what those are made of.
+  std::optional<Protocol> Sequences;
 
   /// As Symbolic/Prepare.h describes it.
   std::unique_ptr<llvm::LLVMContext> Context;

@@ -57,6 +57,8 @@ enum class FaultKind : uint8_t {
   UninitializedRead,
   /// Any other undefined behaviour.
   Undefined,
+  /// A sequence breaks an invariant of the user's.
+  Invariant,
   /// A function and its reference version disagree.
   Difference,
 };
