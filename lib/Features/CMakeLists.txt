@@ -18,6 +18,9 @@ gbt_add_library(Features
     Options.cpp
     ProductLine.cpp
     ProductSettings.cpp
+    ProductSpace.cpp
+    ProductWording.cpp
+    Projection.cpp
     Propagator.cpp
     Readers.cpp
     Sample.cpp

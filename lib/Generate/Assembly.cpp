@@ -97,6 +97,14 @@ static std::vector<Candidate> chooseFindings(const Workbench &Bench,
   return Chosen;
 }
 
+void forgetPreparations(Examined &Seen) {
+  const Test &T = Seen.Calls;
+  for (auto [Index, Step] : llvm::enumerate(Seen.Observed.Steps))
+    if (Index + T.NumClosingSteps + 1 < T.Steps.size() &&
+        Step.Result.Is == Value::Kind::Block && !Step.Result.Parts.empty())
+      Step.Result = {Value::Kind::NonNull};
+}
+
 static Examined polishOne(const Workbench &Bench, const Worker &Self,
                           const Candidate &Chosen) {
   Examiner Examine(Bench.Native, Bench.Menu);
@@ -107,12 +115,7 @@ static Examined polishOne(const Workbench &Bench, const Worker &Self,
       });
   if (Result.Status == RunStatus::Passed)
     Examine.addObservers(Result);
-  // The calls that only prepare have tests of their own.
-  const Test &T = Result.Calls;
-  for (auto [Index, Step] : llvm::enumerate(Result.Observed.Steps))
-    if (Index + T.NumClosingSteps + 1 < T.Steps.size() &&
-        Step.Result.Is == Value::Kind::Block && !Step.Result.Parts.empty())
-      Step.Result = {Value::Kind::NonNull};
+  forgetPreparations(Result);
   return Result;
 }
 

@@ -42,6 +42,10 @@ private:
 std::vector<Examined> assembleFindings(const Workbench &Bench,
                                        const Corpus &Kept);
 
+/// The calls that only prepare have tests of their own, so what they make need
+/// not be checked.
+void forgetPreparations(Examined &Seen);
+
 /// The markers that \p Tests reach.
 llvm::BitVector markersOf(const Workbench &Bench, ArrayRef<Examined> Tests);
 

@@ -18,6 +18,7 @@ gbt_add_library(Generate
     Native/Observer.cpp
     Native/Relocate.cpp
     Perform.cpp
+    ProofPlan.cpp
     Prover.cpp
     Search/Boundaries.cpp
     Search/Catalog.cpp
@@ -32,6 +33,7 @@ gbt_add_library(Generate
     Slots.cpp
     StoredTest.cpp
     Suite.cpp
+    Trial.cpp
     Verdicts.cpp
     Workers.cpp
   USES gbtCoverage gbtInstrument gbtSymbolic)
@@ -39,9 +41,10 @@ gbt_add_library(Generate
 gbt_embed(gbtGenerate
   Subject/support.h "${PROJECT_SOURCE_DIR}/include/gbt/harness.h")
 set_property(SOURCE Native/Exceptions.cpp PROPERTY COMPILE_OPTIONS -fexceptions)
-set_property(SOURCE Confirm.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE Trial.cpp PROPERTY COMPILE_DEFINITIONS
   "GBT_CLANG_PROGRAM=\"${LLVM_TOOLS_BINARY_DIR}/clang\"")
 
+add_subdirectory(Family)
 add_subdirectory(Solving)
 add_subdirectory(Subject)
 add_subdirectory(Writers)

@@ -1,320 +1,47 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Confirm.h"
-#include "Messages.h"
-#include "gbt/Frontend/Lexer.h"
-#include "gbt/Frontend/RealCompiler.h"
-#include "gbt/Support/Outputs.h"
 #include "gbt/Support/Paths.h"
-#include "gbt/Support/Process.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
-#include <sys/resource.h>
 
 namespace gbt {
 
-namespace fs = llvm::sys::fs;
-using Words = std::vector<std::string>;
-
-/// The name of a test, or none for the whole file, and what is wrong with it.
-using Complaint = std::pair<std::string, std::string>;
-using Complaints = std::map<std::string, std::string>;
-constexpr unsigned MaxBuilds = 4;
-
-namespace {
-
-/// Builds and runs the tests in a folder of its own, within a job.
-class Trial {
-public:
-  Trial(const Workbench &Bench, const Worker &Self, std::string Folder,
-        ArrayRef<WrittenTest> Tests)
-      : Bench(Bench), Self(Self), Folder(std::move(Folder)),
-        Tests(Tests.vec()) {}
-
-  /// Leaves out the tests that the compiler blames, if it blames any.
-  Error build(const Words &Compiler);
-  /// Afterwards the data folder holds a run of just the tests that pass.
-  Error run();
-
-private:
-  Words flags() const;
-  void reject(const Complaints &Culprits);
-  Expected<ProcessResult> execute(ArrayRef<WrittenTest> Some) const;
-  std::string causeOf(const WrittenTest &Failed) const;
-  Error rejectLeaks(ArrayRef<WrittenTest> Some, Complaints &Culprits) const;
-
-  const Workbench &Bench;
-  const Worker &Self;
-  std::string Folder;
-  std::vector<WrittenTest> Tests;
-};
-
-} // namespace
-
-void Trial::reject(const Complaints &Culprits) {
-  for (const auto &Each : Culprits)
-    Self.send(pack(Complaint(Each)));
-  std::erase_if(Tests, [&](auto &T) { return Culprits.contains(T.Name); });
-}
-
-Words Trial::flags() const {
-  using enum Argument::Kind;
-  const Subject &S = Bench.S;
-  Words Flags = {"-I" + Folder};
-  for (const IncludedSource &Source : S.Includes.Sources)
-    if (S.Includes.IsLinked)
-      Flags.push_back(Source.Path);
-  for (const Argument &A : S.Compile.Arguments) {
-    const bool IsOwn = llvm::any_of(
-        ArrayRef<StringRef>{"-O", "-g", "-fsanitize", "-fplugin", "-flto",
-                            "-fprofile", "-fcoverage", "--coverage", "-static"},
-        [&](StringRef Prefix) { return A.name().starts_with(Prefix); });
-    if (!IsOwn &&
-        llvm::is_contained(
-            {Preprocessor, ForcedInclude, SystemSearch, Linker, Other}, A.Is))
-      llvm::append_range(Flags, A.Words);
-  }
-  llvm::append_range(Flags, S.Libraries);
-  Flags.insert(Flags.end(),
-               {"-w", "-Wno-error", "-lm", "-o", inFolder(Folder, "tests")});
-  return Flags;
-}
-
-/// The test in which the line \p Line of \p Text lies, if any.
-static StringRef testAt(StringRef Text, unsigned Line,
-                        ArrayRef<WrittenTest> Tests) {
-  StringRef Found;
-  for (StringRef Each : llvm::split(Text, '\n')) {
-    if (Line-- == 0)
-      break;
-    if (Each.starts_with("}"))
-      Found = {};
-    for (const WrittenTest &T : Tests)
-      if (Found.empty() && !Each.starts_with(" ") &&
-          Each.contains(T.Name + "("))
-        Found = T.Name;
-  }
-  return Found;
-}
-
-Error Trial::build(const Words &Compiler) {
-  if (auto Code = fs::create_directories(Folder))
-    return llvm::createFileError(Folder, Code);
-  for (unsigned Attempt = 1;; ++Attempt) {
-    Expected<std::vector<WrittenFile>> Files =
-        writeTests(TestFormat::Plain,
-                   {Bench.S.Includes, Bench.S.Api, Tests, Folder, "tests"});
-    if (!Files)
-      return Files.takeError();
-    Outputs Out;
-    if (Error E = Out.addFolder(Folder, [&](FileSink Add) {
-          for (const WrittenFile &File : *Files)
-            Add(File.Path, [&](raw_ostream &OS) { OS << File.Text; });
-        }))
-      return E;
-    if (Error E = Out.commit())
-      return E;
-
-    const std::string Main = inFolder(Folder, Files->front().Path);
-    Process Build{Compiler,
-                  inFolder(Bench.Pool.homeFolder(), Bench.S.Compile.Directory)};
-    Build.Words.push_back(Main);
-    llvm::append_range(Build.Words, flags());
-    Build.CapturesErrors = true;
-    Expected<ProcessResult> Built = runProcess(Build);
-    if (!Built || Built->Status == 0)
-      return Built.takeError();
-
-    Complaints Blamed;
-    for (StringRef Line : llvm::split(Built->Errors, '\n'))
-      if (unsigned Number = 0;
-          Line.consume_front(Main + ":") && !Line.consumeInteger(10, Number))
-        Blamed.try_emplace(testAt(Files->front().Text, Number, Tests).str(),
-                           Line.split(": ").second);
-    Blamed.erase("");
-    if (Blamed.empty() || Attempt == MaxBuilds)
-      return llvm::createStringError(firstError(Built->Errors));
-    reject(Blamed);
-  }
-}
-
-Expected<ProcessResult> Trial::execute(ArrayRef<WrittenTest> Some) const {
-  fs::remove_directories(inFolder(Folder, "gbt-data"));
-  Process Program{{inFolder(Folder, "tests")}, Folder};
-  Program.CapturesOutput = Program.CapturesErrors = true;
-  for (const WrittenTest &T : Some)
-    Program.Words.push_back(T.Name);
-  return runProcess(Program);
-}
-
-/// A leak shows only at the end, and so takes a search.
-Error Trial::rejectLeaks(ArrayRef<WrittenTest> Some,
-                         Complaints &Culprits) const {
-  if (Some.size() == 1) {
-    Culprits[Some.front().Name] = "it leaks memory";
-    return Error::success();
-  }
-  for (ArrayRef<WrittenTest> Half :
-       {Some.take_front(Some.size() / 2), Some.drop_front(Some.size() / 2)}) {
-    Expected<ProcessResult> Ran = execute(Half);
-    if (!Ran)
-      return Ran.takeError();
-    if (Ran->Status != 0)
-      if (Error E = rejectLeaks(Half, Culprits))
-        return E;
-  }
-  return Error::success();
-}
-
-/// Runs \p Failed alone to see. It leaves out addresses, which differ from run
-/// to run.
-std::string Trial::causeOf(const WrittenTest &Failed) const {
-  Expected<ProcessResult> Ran = execute(Failed);
-  if (!Ran)
-    return toString(Ran.takeError());
-  if (Ran->Status == 0)
-    return "it fails after the other tests";
-  for (StringRef Rest :
-       {StringRef(Ran->Errors).split("runtime error: ").second,
-        StringRef(Ran->Errors).split("SUMMARY: ").second,
-        StringRef(Ran->Output).split("/tests.c").second.split(": ").second})
-    if (!Rest.empty())
-      return Rest.split('\n').first.split(" 0x").first.split(" (/").first.str();
-  return "it ends with the status " + std::to_string(Ran->Status);
-}
-
-Error Trial::run() {
-  const rlimit Seconds = {20, 20};
-  setrlimit(RLIMIT_CPU, &Seconds);
-  unsetenv("GBT_DIR");
-  unsetenv("GBT_TEST");
-  unsetenv("UBSAN_OPTIONS");
-  const std::string Settings = "symbolize=0:hard_rss_limit_mb=" +
-                               std::to_string(Bench.Options.Memory >> 20);
-  setenv("ASAN_OPTIONS", Settings.c_str(), /*overwrite=*/1);
-  for (bool SeeksLeaks = true; !Tests.empty();) {
-    Expected<ProcessResult> Ran = execute(Tests);
-    if (!Ran)
-      return Ran.takeError();
-    // It needs ptrace, which a debugger or a container may deny it.
-    if (StringRef(Ran->Errors)
-            .contains("LeakSanitizer has encountered a fatal") &&
-        std::exchange(SeeksLeaks, false)) {
-      setenv("ASAN_OPTIONS", (Settings + ":detect_leaks=0").c_str(), 1);
-      continue;
-    }
-    // The code under test may print as well.
-    const StringRef Output = Ran->Output;
-    Complaints Culprits;
-    size_t At = 0;
-    for (const WrittenTest &T : Tests) {
-      if (const size_t Passed = Output.find("ok " + T.Name + "\n", At);
-          Passed != StringRef::npos) {
-        At = Passed;
-        continue;
-      }
-      Culprits[T.Name] = causeOf(T);
-      if (Output.find("FAILED " + T.Name + "\n", At) == StringRef::npos)
-        break;
-    }
-    if (Culprits.empty() && Ran->Status == 0)
-      break;
-    if (Culprits.empty())
-      if (Error E = rejectLeaks(Tests, Culprits))
-        return E;
-    if (Culprits.empty())
-      return llvm::createStringError(
-          "they fail together, and none fails alone");
-    reject(Culprits);
-  }
-  return Error::success();
-}
-
-static Words clangFor(const Subject &S) {
-  return {GBT_CLANG_PROGRAM,
-          S.Includes.IsCXX ? "--driver-mode=g++" : "--driver-mode=gcc",
-          "-Wno-everything", "-Qunused-arguments"};
-}
-
-/// The ways to build with probes, from the strictest down.
-static std::vector<Words> measuringCompilers(const Workbench &Bench) {
-  std::vector<Words> Plain = {clangFor(Bench.S)}, All;
-  Plain.front().push_back("-fplugin=" + Bench.Options.Plugin);
-  if (!Bench.S.Compile.Compiler.empty())
-    Plain.push_back({Bench.Options.Launcher, Bench.S.Compile.Compiler});
-  for (Words Compiler : Plain) {
-    Compiler.insert(Compiler.end(), {"-fsanitize=address,undefined",
-                                     "-fno-sanitize-recover=all"});
-    All.push_back(std::move(Compiler));
-  }
-  llvm::append_range(All, Plain);
-  return All;
-}
-
-static std::vector<MeasuredFunction> measure(const Subject &S, StringRef Data) {
-  Expected<Session> Recorded = loadSession(Data.str());
-  if (llvm::errorToBool(Recorded.takeError()))
-    return {};
-  Selection Everything;
-  Everything.Sources.Root = "/";
-  Everything.Waivers.IgnoresAll = true;
-  Expected<Results> Coverage = computeResults(*Recorded, Everything, lexFile);
-  if (llvm::errorToBool(Coverage.takeError()))
-    return {};
-  return findMeasured(*Coverage, S.Model, S.Paths);
-}
-
 Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
+  const Subject &S = Bench.S;
   Confirmation Result;
-  const std::string Folder = inFolder(Bench.Pool.scratchFolder(), "measured");
-  std::string &Failure = Result.Failure;
-  auto Start = [&](StringRef In, ArrayRef<WrittenTest> Some,
-                   const std::vector<Words> &Compilers) {
-    auto Work = [&](const Worker &Self) {
-      std::string First;
-      for (const Words &Compiler : Compilers) {
-        Trial Attempt(Bench, Self, In.str(), Some);
-        Error E = Attempt.build(Compiler);
-        if (!E && !(E = Attempt.run()))
-          return;
-        if (const std::string Cause = toString(std::move(E)); First.empty())
-          First = Cause;
-      }
-      Self.send(pack(Complaint("", First)));
-    };
-    Bench.Pool.start(Work, [&](ArrayRef<StringRef> Messages, bool IsComplete) {
-      if (!IsComplete)
-        Failure = Bench.numInterrupts() ? "interrupted"
-                                        : "the time ran out; raise --time";
-      for (StringRef Message : Messages)
-        if (auto [Name, Cause] = unpack<Complaint>(Message); Name.empty())
-          Failure = Cause;
-        else
-          Result.Rejected[Name] = Cause;
-      Result.IsBroken = IsComplete && !Failure.empty();
-    });
-    Bench.Pool.finishAll();
-  };
-  auto Survivors = [&] {
+  auto Without = [&](const Complaints &LeftOut) {
     std::vector<WrittenTest> Left = Tests.vec();
-    std::erase_if(Left,
-                  [&](auto &T) { return Result.Rejected.contains(T.Name); });
+    std::erase_if(Left, [&](const WrittenTest &T) {
+      return Result.Rejected.contains(T.Name) || LeftOut.contains(T.Name);
+    });
     return Left;
+  };
+  auto Try = [&](const std::string &Folder, ArrayRef<Words> Compilers) {
+    TrialPlan Plan{Bench.Options, Bench.Pool, S.Compile.Directory,
+                   buildFlags(S.Compile, S.Includes, S.Libraries)};
+    for (const WrittenTest &T : Without({}))
+      Plan.Tests.push_back(T.Name);
+    Plan.Write = [&](const std::string &In, const Complaints &LeftOut) {
+      return writeTests(TestFormat::Plain,
+                        {S.Includes, S.Api, Without(LeftOut), In, "tests"});
+    };
+    if (!Plan.Tests.empty())
+      startTrial(Plan, Folder, Compilers, Result);
+    Bench.Pool.finishAll();
   };
 
   // gcc evaluates arguments in another order than Clang does.
-  if (auto Gcc =
-          llvm::sys::findProgramByName(Bench.S.Includes.IsCXX ? "g++" : "gcc");
-      Gcc && !Bench.S.OrderDependent.empty() && !Tests.empty())
-    Start(inFolder(Bench.Pool.scratchFolder(), "gcc"), Tests, {{*Gcc}});
-  Failure.clear();
+  if (auto Gcc = llvm::sys::findProgramByName(S.Includes.IsCXX ? "g++" : "gcc");
+      Gcc && !S.OrderDependent.empty())
+    Try(inFolder(Bench.Pool.scratchFolder(), "gcc"), Words{*Gcc});
+  Result.Failure.clear();
   Result.IsBroken = false;
-  if (const std::vector<WrittenTest> Left = Survivors(); !Left.empty()) {
-    Start(Folder, Left, measuringCompilers(Bench));
-    if (Failure.empty())
-      Result.Measured = measure(Bench.S, inFolder(Folder, "gbt-data"));
-  }
+  const std::string Folder = inFolder(Bench.Pool.scratchFolder(), "measured");
+  Try(Folder, measuringCompilers(Bench.Options, S.Compile));
+  if (Result.Failure.empty() && !Without({}).empty())
+    measureTrial(Folder, [&](const Results &Coverage) {
+      Result.Measured = findMeasured(Coverage, S.Model, S.Paths);
+    });
   return Result;
 }
 

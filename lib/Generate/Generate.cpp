@@ -217,13 +217,7 @@ Error Generator::write(const Workbench &Bench, Namer &Words,
                  Name, /*AreFindings=*/!Subfolder.empty()});
     if (!Files)
       return Files.takeError();
-    for (WrittenFile &File : *Files) {
-      File.Path = inFolder(Subfolder, File.Path);
-      if (llvm::none_of(Result.Files,
-                        [&](auto &Known) { return Known.Path == File.Path; }))
-        Result.Files.push_back(File);
-    }
-    return Files->front().Path;
+    return addFiles(Result, std::move(*Files), Subfolder).front();
   };
   auto Record = [&](const WrittenTest &T, const std::string &File) {
     return SuiteTest{T.Name, File, S.Api.Callables[entryOf(T.Calls)].Name,
@@ -255,17 +249,6 @@ Error Generator::write(const Workbench &Bench, Namer &Words,
   return Error::success();
 }
 
-/// The expression of a goal runs as a part of the user's code. What it calls or
-/// where it faults would then be taken for that code's own doing.
-static bool hasPredicates(const GenerateOptions &Options) {
-  return llvm::any_of(Options.Input.Routes, [](StringRef Text) {
-    return llvm::any_of(
-        llvm::expectedToOptional(parseRoute(Text))
-            .value_or(std::vector<Stop>()),
-        [](const Stop &Each) { return !Each.Predicate.empty(); });
-  });
-}
-
 Error Generator::add(const Subject &S, const std::string &Stem,
                      Clock::time_point Deadline) {
   if (Options.Format == TestFormat::TestComp && !S.Includes.IsVerifierTask)
@@ -293,8 +276,8 @@ Error Generator::add(const Subject &S, const std::string &Stem,
   Namer Words(Bench, TestNames);
   hurryAfter(Bench, Deadline - timeToConfirm(Bench, Work.numTests()));
   const std::vector<Examined> Findings =
-      hasPredicates(Options) ? std::vector<Examined>()
-                             : assembleFindings(Bench, Work.corpus());
+      hasPredicates(Options.Input) ? std::vector<Examined>()
+                                   : assembleFindings(Bench, Work.corpus());
   const Draft Best = settle(Bench, Words, Work.corpus(), Deadline);
   if (Pool->numLost())
     Options.Warn(
@@ -307,34 +290,28 @@ Error Generator::add(const Subject &S, const std::string &Stem,
   joinVerdicts(Result.Goals, judge(Bench, Work, Words, Best.Made, Best.Named,
                                    Best.Confirmed));
   if (llvm::json::Value Proofs = Work.prover().describe();
-      !Proofs.getAsNull() && !hasPredicates(Options))
+      !Proofs.getAsNull() && !hasPredicates(Options.Input))
     Result.Proofs.push_back(std::move(Proofs));
   return write(Bench, Words, Best.Named, Findings, Stem);
 }
 
-/// The names of the test files, without their extensions.
-static std::vector<std::string> stemsOf(ArrayRef<Subject> Subjects) {
-  std::vector<std::string> Stems;
-  for (const Subject &S : Subjects) {
-    const StringRef Own = llvm::sys::path::stem(pathOf(S));
-    std::string Stem = (Own + "_test").str();
-    for (unsigned Number = 2; llvm::is_contained(Stems, Stem); ++Number)
-      Stem = llvm::formatv("{0}_{1}_test", Own, Number);
-    Stems.push_back(Stem);
-  }
-  return Stems;
+Error checkGoals(const GenerateOptions &Options) {
+  if (hasPredicates(Options.Input) && !Options.Metrics.empty())
+    return llvm::createStringError(
+        "a --goal with 'if' cannot go with --cover; use a run for each");
+  return Error::success();
 }
 
 Expected<Suite> generate(const GenerateOptions &Options) {
   const Clock::time_point Start = Clock::now(), Deadline = Start + Options.Time;
-  if (hasPredicates(Options) && !Options.Metrics.empty())
-    return llvm::createStringError(
-        "a --goal with 'if' cannot go with --cover; use a run for each");
+  if (Error E = checkGoals(Options))
+    return E;
   Expected<std::vector<Subject>> Subjects =
       loadSubjects(Options.Input, Options.Warn);
   if (!Subjects)
     return Subjects.takeError();
-  const std::vector<std::string> Stems = stemsOf(*Subjects);
+  const std::vector<std::string> Stems =
+      stemsOf(llvm::to_vector(llvm::map_range(*Subjects, pathOf)));
   if (Error E = checkFolder(Options.Folder, Stems))
     return E;
   Generator Stages(Options, *Subjects,

@@ -86,9 +86,19 @@ Goals::Goals(const Subject &S, const llvm::BitVector &Functions,
   for (const Route &R : S.Routes)
     List.push_back(
         {R.Function, {.Item = R.Item}, &R, {R.First + R.NumStops - 1}});
+  index();
+}
+
+void Goals::index() {
+  Served.assign(Served.size(), {});
   for (auto [Index, G] : llvm::enumerate(List))
     for (ProbeIndex Marker : G.Evidence)
       Served[Marker].push_back(Index);
+}
+
+void Goals::dropIf(llvm::function_ref<bool(const Goal &)> Goes) {
+  std::erase_if(List, Goes);
+  index();
 }
 
 void Goals::keepShard(unsigned Shard, unsigned NumShards) {

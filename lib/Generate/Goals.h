@@ -44,6 +44,7 @@ public:
         bool HasExtras = false);
 
   void keepShard(unsigned Shard, unsigned NumShards);
+  void dropIf(llvm::function_ref<bool(const Goal &)> Goes);
 
   ArrayRef<Goal> all() const { return List; }
   /// For changes to IsElsewhere and IsExtra.
@@ -84,6 +85,8 @@ private:
 
   void addFunction(const Subject &S, uint32_t Index, ArrayRef<Metric> Metrics,
                    const MeasuredFunction *Measured);
+
+  void index();
 
   std::vector<Goal> List;
   std::vector<Table> Tables;

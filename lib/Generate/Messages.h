@@ -51,6 +51,8 @@ template <typename T> void pack(ByteWriter &Out, const T &Data) {
     Out.number(uint64_t(Data));
   } else if constexpr (std::is_same_v<T, std::string>) {
     Out.string(Data);
+  } else if constexpr (requires { Data.pack(); }) {
+    Out.string(Data.pack());
   } else if constexpr (std::ranges::range<T>) {
     Out.number(Data.size());
     for (const auto &Each : Data)
@@ -66,6 +68,8 @@ template <typename T> void unpack(ByteReader &In, T &Data) {
     Data = T(In.number());
   } else if constexpr (std::is_same_v<T, std::string>) {
     Data = In.string();
+  } else if constexpr (requires { Data.pack(); }) {
+    Data = T::unpack(In.string());
   } else if constexpr (std::ranges::range<T>) {
     for (size_t Left = In.count(); Left > 0; --Left) {
       typename Mutable<typename T::value_type>::type Each{};

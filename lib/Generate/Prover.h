@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Decides which refutations to ask for, and what they add up to.
-//
-// A marker is impossible if its function cannot pass it, however that is
-// called. Failing that, it is impossible if no entry point can get there; but
-// this says something only if the user has named the entry points, or if
-// nothing else can call the function.
+// Works through a plan of proofs for one product, and adds up what they show.
 
 #ifndef GBT_LIB_GENERATE_PROVER_H
 #define GBT_LIB_GENERATE_PROVER_H
 
-#include "Solving/Solving.h"
-#include "Workbench.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "ProofPlan.h"
 
 namespace gbt {
 
@@ -49,12 +42,8 @@ public:
   };
 
 private:
+  /// How far a task of the plan has come.
   struct Task {
-    const llvm::Function *Start = nullptr;
-    /// The function of the model that it starts from; or NoIndex if it starts
-    /// from the callable Entry.
-    uint32_t Function = NoIndex;
-    CallableIndex Entry = NoIndex;
     /// For the next attempt; 0 if another would not help.
     Effort Budget = 0;
     bool IsRunning = false;
@@ -64,33 +53,15 @@ private:
     std::string Obstacle;
   };
 
-  /// Sets of tasks. One set that agrees on a marker refutes it.
-  struct Ways {
-    SmallVector<uint32_t, 1> Own, FromEntries;
-    /// FromEntries has all the callers that there can be.
-    bool IsClosed = false;
-  };
-
-  bool isRoot(CallableIndex Index) const;
-  bool isClosed(const llvm::Function &F,
-                llvm::SmallPtrSetImpl<const llvm::Function *> &Seen) const;
-  /// Why none is attempted for the function; or empty.
-  std::string whyNoProof(uint32_t Function) const;
-  bool isRouteMarker(uint32_t Marker) const {
-    return Marker >= Bench.S.Model.NumProbes;
-  }
-  ArrayRef<uint32_t> entryTasksOf(uint32_t Marker) const;
   /// Empty unless it is refuted.
   ArrayRef<uint32_t> refuters(uint32_t Marker) const;
   Answer attempt(uint32_t Index, const llvm::BitVector &Asked) const;
   bool update();
-  std::vector<std::string> assumptionsOf(const std::set<uint32_t> &Used) const;
+  bool assumes(const std::set<uint32_t> &Used) const;
 
   const Workbench &Bench;
+  const ProofPlan Plan;
   std::vector<Task> Tasks;
-  /// By function of the model.
-  std::vector<Ways> Functions;
-  std::vector<uint32_t> AllEntries;
   llvm::BitVector Possible;
 };
 

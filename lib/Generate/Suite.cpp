@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Generate/Suite.h"
+#include "gbt/Generate/SuiteFamily.h"
 #include "gbt/Support/Outputs.h"
 #include "gbt/Support/Paths.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 namespace gbt {
 
 namespace json = llvm::json;
 
 constexpr int64_t SuiteVersion = 1;
-constexpr StringRef SuiteFile = "suite.json";
+constexpr StringRef SuiteFile = "suite.json", BuildErrorKind = "build-error";
 constexpr Verdict AllVerdicts[] = {Verdict::Covered, Verdict::Infeasible,
                                    Verdict::Unknown};
 
@@ -22,6 +25,19 @@ StringRef name(Verdict V) {
 
 static void text(json::OStream &J, StringRef Key, StringRef Text) {
   J.attribute(Key, json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
+}
+
+static void writeProducts(json::OStream &J, const GoalProducts &P) {
+  J.attributeObject("on", [&] {
+    J.attribute("covered", P.Covered);
+    J.attribute("infeasible", P.Infeasible);
+    J.attribute("unknown", P.Unknown);
+  });
+  J.attributeArray("by", [&] {
+    for (const auto &[Test, On] : P.By)
+      J.value(json::Object{{"test", Test}, {"on", On}});
+  });
+  J.attribute("confirmed", json::Array(P.Confirmed));
 }
 
 static void writeGoal(json::OStream &J, const GoalVerdict &G) {
@@ -36,10 +52,16 @@ static void writeGoal(json::OStream &J, const GoalVerdict &G) {
   J.attribute("tests", json::Array(G.Tests));
   if (!G.Reason.empty())
     text(J, "reason", G.Reason);
+  if (!G.Products)
+    return;
+  text(J, "description", G.Description);
+  writeProducts(J, *G.Products);
 }
 
 static void writeCalls(json::OStream &J, const SuiteTest &T) {
   text(J, "source", T.Source);
+  if (!T.Condition.empty())
+    J.attribute("condition", T.Condition);
   J.attributeBegin("calls");
   J.rawValue([&](raw_ostream &OS) { OS << T.Calls; });
   J.attributeEnd();
@@ -64,6 +86,15 @@ static void writeFinding(json::OStream &J, const FoundFault &F) {
   writeCalls(J, F.Reproducer);
 }
 
+static void writeBuildError(json::OStream &J, const BuildError &E) {
+  J.attribute("kind", BuildErrorKind);
+  text(J, "file", E.File);
+  J.attribute("line", E.Line);
+  text(J, "message", E.Message);
+  J.attribute("condition", E.Condition);
+  J.attribute("flags", json::Array(E.Flags));
+}
+
 static void writeJSON(const Suite &S, raw_ostream &OS) {
   json::OStream J(OS, /*IndentSize=*/1);
   auto List = [&](StringRef Key, const auto &Elements, auto Write) {
@@ -79,12 +110,44 @@ static void writeJSON(const Suite &S, raw_ostream &OS) {
         J.attribute(name(V), S.count(V));
     });
     J.attribute("repeatable", !S.WasCutShort);
+    if (S.Family)
+      J.attributeObject("family", [&] { writeFamily(J, *S.Family); });
     List("verdicts", S.Goals, writeGoal);
     List("tests", S.Tests, writeTest);
-    List("findings", S.Findings, writeFinding);
+    J.attributeArray("findings", [&] {
+      for (const FoundFault &F : S.Findings)
+        J.object([&] { writeFinding(J, F); });
+      if (S.Family)
+        for (const BuildError &E : S.Family->Errors)
+          J.object([&] { writeBuildError(J, E); });
+    });
     J.attribute("proofs", json::Array(S.Proofs));
   });
   OS << '\n';
+}
+
+std::vector<std::string> addFiles(Suite &S, std::vector<WrittenFile> Files,
+                                  StringRef Subfolder) {
+  std::vector<std::string> Paths;
+  for (WrittenFile &File : Files) {
+    File.Path = Paths.emplace_back(inFolder(Subfolder, File.Path));
+    if (llvm::none_of(S.Files,
+                      [&](auto &Known) { return Known.Path == File.Path; }))
+      S.Files.push_back(std::move(File));
+  }
+  return Paths;
+}
+
+std::vector<std::string> stemsOf(ArrayRef<std::string> Sources) {
+  std::vector<std::string> Stems;
+  for (const std::string &Path : Sources) {
+    const StringRef Own = llvm::sys::path::stem(Path);
+    std::string Stem = (Own + "_test").str();
+    for (unsigned Number = 2; llvm::is_contained(Stems, Stem); ++Number)
+      Stem = llvm::formatv("{0}_{1}_test", Own, Number);
+    Stems.push_back(Stem);
+  }
+  return Stems;
 }
 
 Error checkFolder(StringRef Folder, ArrayRef<std::string> Stems) {
@@ -160,7 +223,9 @@ static bool fromJSON(const json::Value &Stored, SuiteTest &T, json::Path At) {
 }
 
 static bool fromJSON(const json::Value &Stored, FoundFault &F, json::Path At) {
-  return fromJSON(Stored, F.Reproducer, At);
+  const json::Object *Fields = Stored.getAsObject();
+  return (Fields && Fields->getString("kind") == BuildErrorKind) ||
+         fromJSON(Stored, F.Reproducer, At);
 }
 
 Expected<Suite> readSuite(StringRef Given) {
@@ -190,9 +255,12 @@ Expected<Suite> readSuite(StringRef Given) {
                                    Twine(Version) +
                                    ", which takes a newer gbt");
   Suite S;
+  std::optional<SuiteFamily> Family;
   if (!Fields.map("verdicts", S.Goals) || !Fields.map("tests", S.Tests) ||
-      !Fields.map("findings", S.Findings))
+      !Fields.map("findings", S.Findings) || !Fields.map("family", Family))
     return Damaged(Root.getError());
+  if (Family)
+    S.Family = std::make_shared<SuiteFamily>(std::move(*Family));
   return S;
 }
 

@@ -34,8 +34,9 @@ static std::string whyNoTest(const Workbench &Bench, const Entry &Failed) {
   }
 }
 
-static std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
-                              const Assembly &Made, const Goal &G) {
+std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
+                       const Assembly &Made, const Goal &G,
+                       StringRef Obstacle) {
   const Subject &S = Bench.S;
   const Corpus &Kept = Done.corpus();
   if (G.IsElsewhere)
@@ -64,9 +65,8 @@ static std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
     return "no test can call its function: " + Why->second;
   if (Bench.Map.codeOf(G.Function).empty())
     return "its function is never instantiated or used";
-  const std::string Obstacle = Done.prover().obstacleIn(G.Function);
   return "neither a test nor a proof was found" +
-         (Obstacle.empty() ? "" : "; obstacle: " + Obstacle);
+         (Obstacle.empty() ? "" : "; obstacle: " + Obstacle.str());
 }
 
 std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
@@ -108,7 +108,8 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
                      ? "its test fails as a program of its own; see the warning"
                      : "its test goes another way as a program of its own";
     } else {
-      V.Reason = whyUnknown(Bench, Done, Made, G);
+      V.Reason = whyUnknown(Bench, Done, Made, G,
+                            Done.prover().obstacleIn(G.Function));
     }
   }
   return Verdicts;

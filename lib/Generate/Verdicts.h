@@ -17,6 +17,10 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
                                ArrayRef<WrittenTest> Named,
                                const Confirmation &Confirmed);
 
+/// \p Obstacle is what stood in the way of a proof, if anything.
+std::string whyUnknown(const Workbench &Bench, const Campaign &Done,
+                       const Assembly &Made, const Goal &G, StringRef Obstacle);
+
 /// Joins the verdicts that several subjects have for a goal in a shared file.
 void joinVerdicts(std::vector<GoalVerdict> &All, std::vector<GoalVerdict> More);
 

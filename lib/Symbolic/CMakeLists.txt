@@ -18,6 +18,7 @@ gbt_add_library(Symbolic
     Machine.cpp
     Mathematics.cpp
     Memory.cpp
+    Parts.cpp
     Pointers.cpp
     Prepare.cpp
     Problem.cpp

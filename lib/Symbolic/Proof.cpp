@@ -4,7 +4,7 @@
 // reached without one, or the budget is spent.
 
 #include "Run.h"
-#include "Wanted.h"
+#include "gbt/Symbolic/Parts.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -109,9 +109,16 @@ static void decideMarkers(Run &R, const BitVector &Asked, Attempt &Outcome) {
       Reached |= Hit.When;
       Exactly |= Hit.When & Hit.IsExact;
     }
-    const Answer IsReached = Ask(Reached & Assumed, Most);
+    Variability *Products = R.Abstract.Around->Products;
+    const Term Scope = Products ? Products->scopeOf(Marker) : Term::truth(true);
+    Exactly &= Scope;
+    const Answer IsReached = Ask(Reached & Assumed & Scope, Most);
     Impossible[Marker] = IsReached == Answer::No;
-    Outcome.NeedsTime |= IsReached == Answer::Unknown;
+    bool IsSettled = IsReached != Answer::Unknown;
+    if (Products && IsReached == Answer::Yes)
+      Outcome.Result.PartlyImpossible.emplace_back(
+          Marker, Products->narrow(Marker, Reached & Assumed, Most, IsSettled));
+    Outcome.NeedsTime |= !IsSettled;
     if (IsReached != Answer::No && !Outcome.NeedsPrecision &&
         !R.Log.IsExact.isTrue())
       Outcome.NeedsPrecision =
@@ -139,12 +146,16 @@ static std::optional<Attempt> attempt(const Function &Start,
   Solver Solve(Pool);
   std::optional<Meter::Ration> Share(std::in_place, Effort,
                                      Effort.left() * (1 + IsLast) / 3);
-  Run R(*Start.getParent(), Solve,
-        {.Is = Mode::Abstract,
-         .Unrolling = Level.Unrolling,
-         .WantsMarker = [Asked](uint32_t Marker) {
-           return Marker < Asked.size() && Asked[Marker];
-         }});
+  Settings How{.Is = Mode::Abstract,
+               .Unrolling = Level.Unrolling,
+               .WantsMarker = [Asked](uint32_t Marker) {
+                 return Marker < Asked.size() && Asked[Marker];
+               }};
+  if (Around.Products) {
+    Around.Products->begin(Solve);
+    How.Switch = std::bind_front(&Variability::switchValue, Around.Products);
+  }
+  Run R(*Start.getParent(), Solve, std::move(How));
   R.Abstract.Around = &Around;
   R.Abstract.Level = Level;
   R.Abstract.DistrustsFloats =
@@ -185,10 +196,11 @@ static std::optional<Attempt> attempt(const Function &Start,
   // What an earlier run has shown holds with the exceptions that it made.
   if (const DenseSet<const Function *> Excepted(Result.Unexplored.begin(),
                                                 Result.Unexplored.end());
-      Earlier.Impossible.any() &&
+      (Earlier.Impossible.any() || !Earlier.PartlyImpossible.empty()) &&
       all_of(Earlier.Unexplored,
              [&](const Function *F) { return Excepted.contains(F); })) {
     Result.Impossible = Earlier.Impossible;
+    Result.PartlyImpossible = Earlier.PartlyImpossible;
     Result.Assumes |= Earlier.Assumes;
     R.Abstract.Followed.insert(Earlier.Followed.begin(),
                                Earlier.Followed.end());

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Symbolic/Search.h"
-#include "Wanted.h"
+#include "gbt/Symbolic/Parts.h"
 #include "llvm/ADT/DenseSet.h"
 #include <numeric>
 

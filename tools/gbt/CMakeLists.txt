@@ -3,6 +3,7 @@ gbt_add_tool(gbt
     CTestCommand.cpp
     CheckCommand.cpp
     Command.cpp
+    FamilyFlags.cpp
     FeatureCode.cpp
     FeatureInputs.cpp
     FeaturePlatform.cpp
@@ -15,6 +16,7 @@ gbt_add_tool(gbt
     MergeCommand.cpp
     MinimizeCommand.cpp
     ModelCommand.cpp
+    ReplayCommand.cpp
     ReportCommand.cpp
     ResetCommand.cpp
     ResultOptions.cpp

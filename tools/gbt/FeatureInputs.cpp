@@ -75,29 +75,10 @@ static Error addUnits(ArrayRef<std::string> Sources, StringRef Build,
   return Error::success();
 }
 
-Expected<FeatureInputs> FeatureFlags::read(Expected<Settings> Project) const {
-  if (!Project)
-    return Project.takeError();
-  if (Flags && !Build.empty())
-    return llvm::createStringError(
-        "give either -p BUILD or flags after '--', and not both");
-  FeatureInputs In{.Project = std::move(*Project),
-                   .Build = Build,
-                   .Flags = Flags.value_or(std::vector<std::string>())};
+Error VariabilityFlags::read(FeatureInputs &In, StringRef OtherModel) const {
   FeatureOptions &Options = In.Project.Variability;
-  std::vector<std::string> Sources, Models;
-  if (!Model.empty())
-    Models.push_back(Model);
-  for (const std::string &Path : Paths)
-    (sourceKind(Path) || fs::is_directory(Path) ? Sources : Models)
-        .push_back(Path);
-  if (Models.size() > 1)
-    return llvm::createStringError("neither '" + Models[0] + "' nor '" +
-                                   Models[1] +
-                                   "' is C or C++ or a folder, and only one "
-                                   "can be the feature model");
-  if (!Models.empty())
-    Options.Model = Models.front();
+  if (!OtherModel.empty() || !Model.empty())
+    Options.Model = OtherModel.empty() ? StringRef(Model) : OtherModel;
   if (Prefix.getNumOccurrences())
     Options.Prefix = Prefix;
   if (Style.getNumOccurrences())
@@ -107,10 +88,33 @@ Expected<FeatureInputs> FeatureFlags::read(Expected<Settings> Project) const {
     Options.Macros.assign(Macros.begin(), Macros.end());
   if (!Headers.empty())
     Options.ConfigHeaders.assign(Headers.begin(), Headers.end());
+  if (Options.Model.empty())
+    return Error::success();
+  return readFeatureModel(Options.Model).moveInto(In.Model);
+}
 
-  if (!Options.Model.empty())
-    if (Error E = readFeatureModel(Options.Model).moveInto(In.Model))
-      return E;
+Expected<FeatureInputs> FeatureFlags::read(Expected<Settings> Project) const {
+  if (!Project)
+    return Project.takeError();
+  if (Flags && !Build.empty())
+    return llvm::createStringError(
+        "give either -p BUILD or flags after '--', and not both");
+  FeatureInputs In{.Project = std::move(*Project),
+                   .Build = Build,
+                   .Flags = Flags.value_or(std::vector<std::string>())};
+  std::vector<std::string> Sources, Models;
+  if (!Variability.Model.empty())
+    Models.push_back(Variability.Model);
+  for (const std::string &Path : Paths)
+    (sourceKind(Path) || fs::is_directory(Path) ? Sources : Models)
+        .push_back(Path);
+  if (Models.size() > 1)
+    return llvm::createStringError("neither '" + Models[0] + "' nor '" +
+                                   Models[1] +
+                                   "' is C or C++ or a folder, and only one "
+                                   "can be the feature model");
+  if (Error E = Variability.read(In, Models.empty() ? "" : Models.front()))
+    return E;
   if (Error E =
           Build.empty() ? addUnits(Sources, In) : addUnits(Sources, Build, In))
     return E;

@@ -23,20 +23,15 @@ struct FeatureInputs {
   const FeatureOptions &options() const { return Project.Variability; }
 };
 
-class FeatureFlags {
-public:
-  explicit FeatureFlags(CommandLine &Line) : Flags(Line.takeTrailing()) {}
+/// Those that say what the features are.
+struct VariabilityFlags {
+  bool areGiven() const {
+    return !Model.empty() || !Macros.empty() || !Headers.empty();
+  }
+  /// Overrides the settings in \p In, and reads the model: \p OtherModel,
+  /// unless that is empty.
+  Error read(FeatureInputs &In, StringRef OtherModel = "") const;
 
-  /// Reads what the flags name, or else the settings of the \p Project.
-  Expected<FeatureInputs> read(Expected<Settings> Project) const;
-
-private:
-  std::optional<std::vector<std::string>> Flags;
-  cl::list<std::string> Paths{cl::Positional, cl::desc("[MODEL] [SOURCE...]")};
-  cl::opt<std::string> Build{
-      "p", cl::value_desc("BUILD"),
-      cl::desc("Take the sources' flags from this folder's "
-               "compile_commands.json, and all its sources if none is named")};
   cl::opt<std::string> Model{
       "feature-model", cl::value_desc("MODEL"),
       cl::desc("UVL, DIMACS, FeatureIDE XML or Kconfig; without one, features "
@@ -54,6 +49,23 @@ private:
   cl::list<std::string> Headers{
       "config-header", cl::value_desc("FILE"),
       cl::desc("A header whose macros are the features; can be repeated")};
+};
+
+class FeatureFlags {
+public:
+  explicit FeatureFlags(CommandLine &Line) : Flags(Line.takeTrailing()) {}
+
+  /// Reads what the flags name, or else the settings of the \p Project.
+  Expected<FeatureInputs> read(Expected<Settings> Project) const;
+
+private:
+  std::optional<std::vector<std::string>> Flags;
+  cl::list<std::string> Paths{cl::Positional, cl::desc("[MODEL] [SOURCE...]")};
+  cl::opt<std::string> Build{
+      "p", cl::value_desc("BUILD"),
+      cl::desc("Take the sources' flags from this folder's "
+               "compile_commands.json, and all its sources if none is named")};
+  VariabilityFlags Variability;
 };
 
 /// \p File may be relative to \p Directory, or else to the current folder.

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "ResultOptions.h"
+#include "FamilyFlags.h"
 #include "SuiteSummary.h"
-#include "gbt/Generate/Generate.h"
-#include "gbt/Support/Paths.h"
 #include "gbt/Support/SourceKind.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -37,6 +35,7 @@ struct GenerateFlags {
   cl::list<std::string> Routes{
       "goal", cl::value_desc("PLACES"),
       cl::desc("Reach a line, or lines in order: 'a.c:12; a.c:30 if n > 2'")};
+  FamilyFlags Family;
   cl::list<std::string> Missing{
       "missing", cl::value_desc("PATH"),
       cl::desc("Aim only at what the coverage data here lacks")};
@@ -179,6 +178,17 @@ static Expected<LoadedResults> loadMeasured(const GenerateFlags &Flags) {
   return loadResults(Flags.Missing, *Project);
 }
 
+static Expected<Suite> generateAsAsked(const GenerateFlags &Flags,
+                                       const GenerateOptions &Options) {
+  if (!Flags.Family.areGiven())
+    return generate(Options);
+  Expected<FamilyOptions> Products =
+      Flags.Family.read(Flags.MeasuredSources.settings(), Options.Input.Files);
+  if (!Products)
+    return Products.takeError();
+  return generateFamily(Options, *Products);
+}
+
 /// Counts each interrupt from now on. The third one ends the program.
 static const std::atomic<int> &countInterrupts() {
   static std::atomic<int> Count;
@@ -232,14 +242,13 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   llvm::SmallString<128> Folder(Flags.Output);
   fs::make_absolute(Folder);
   Options.Folder = Folder.str();
-  const std::string Program = fs::getMainExecutable("gbt", nullptr);
-  const StringRef Bin = llvm::sys::path::parent_path(Program);
-  Options.Launcher = inFolder(Bin, "gbt-instrument");
-  Options.Plugin = inFolder(llvm::sys::path::parent_path(Bin), "lib/libgbt.so");
+  const Installation Tools = findInstallation();
+  Options.Launcher = Tools.Launcher;
+  Options.Plugin = Tools.Plugin;
   Options.Warn = [](const Twine &Message) { printWarning(Message); };
   Options.Interrupts = &countInterrupts();
 
-  Expected<Suite> Made = generate(Options);
+  Expected<Suite> Made = generateAsAsked(Flags, Options);
   if (!Made)
     return Made.takeError();
   if (Error E = writeSuite(*Made, Flags.Output))
@@ -247,8 +256,7 @@ static Expected<ExitStatus> run(CommandLine &Line) {
   printSummary(*Made, Flags.Output, llvm::outs());
   if (*Options.Interrupts > 0)
     return Interrupted;
-  return Flags.FailsOnFindings && !Made->Findings.empty() ? CheckFailed
-                                                          : Success;
+  return Flags.FailsOnFindings && numFindings(*Made) ? CheckFailed : Success;
 }
 
 const Command GenerateCommand = {

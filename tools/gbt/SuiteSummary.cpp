@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SuiteSummary.h"
+#include "gbt/Generate/SuiteFamily.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/Paths.h"
 #include "gbt/Support/Sorting.h"
@@ -34,6 +35,19 @@ static void printList(ArrayRef<std::string> Lines, StringRef Folder,
     OS << '\n';
 }
 
+size_t numFindings(const Suite &S) {
+  return S.Findings.size() + (S.Family ? S.Family->Errors.size() : 0);
+}
+
+/// Nothing if it is about all products, or the only one.
+static std::string where(StringRef Condition) {
+  constexpr size_t MaxLength = 120;
+  if (Condition.empty() || Condition == "1")
+    return "";
+  return Condition.size() > MaxLength ? " in some products"
+                                      : " if " + Condition.str();
+}
+
 void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
   for (Verdict Listed : {Verdict::Infeasible, Verdict::Unknown}) {
     std::vector<std::string> Lines;
@@ -43,10 +57,13 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
       if (G.Is == Listed && !G.IsElsewhere &&
           (Mentioned.emplace(G.File, G.At.Line).second ||
            G.MetricName != "mcdc"))
-        Lines.push_back(
-            formatv("{0}: {1}: {2}{3}", place(G.File, G.At.Line, G.At.Column),
-                    name(G.Is), printable(G.Description),
-                    G.Reason.empty() ? "" : " (" + printable(G.Reason) + ")"));
+        Lines.push_back(formatv(
+            "{0}: {1}{2}: {3}{4}", place(G.File, G.At.Line, G.At.Column),
+            name(G.Is),
+            where(G.Products && G.Is == Verdict::Unknown ? G.Products->Unknown
+                                                         : ""),
+            printable(G.Description),
+            G.Reason.empty() ? "" : " (" + printable(G.Reason) + ")"));
     printList(Lines, Folder, OS);
   }
   std::vector<std::string> Lines;
@@ -54,10 +71,16 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
   std::vector<FoundFault> Findings = S.Findings;
   sortBy(Findings, [](auto &F) { return F.Kind == FaultKind::NullAccess; });
   for (const FoundFault &F : Findings)
-    Lines.push_back(formatv("{0}: finding: {1} in '{2}'; see {3}",
+    Lines.push_back(formatv("{0}: finding: {1} in '{2}'{3}; see {4}",
                             place(F.At.File, F.At.Line, F.At.Column),
                             describe(F.Kind), printable(F.Function),
+                            where(F.Reproducer.Condition),
                             inFolder(Folder, F.Reproducer.File)));
+  if (S.Family)
+    for (const BuildError &E : S.Family->Errors)
+      Lines.push_back(formatv("{0}: finding: the build fails{1}: {2}",
+                              place(E.File, E.Line, 1), where(E.Condition),
+                              printable(E.Message)));
   printList(Lines, Folder, OS);
 
   llvm::MapVector<StringRef, size_t> Files;
@@ -65,10 +88,15 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
     ++Files[T.File];
   for (auto [File, Count] : Files)
     OS << inFolder(Folder, File) << ": " << counted(Count, "test") << '\n';
+  if (S.Family)
+    OS << formatv("{0:f0} valid products; 'gbt replay {1}' runs each test on "
+                  "one of {2}\n",
+                  S.Family->Space.count(S.Family->Space.valid()), Folder,
+                  S.Family->Products.size());
   OS << formatv("{0}: {1} covered, {2} infeasible, {3} unknown; {4}\n",
                 counted(S.Goals.size(), "goal"), S.count(Verdict::Covered),
                 S.count(Verdict::Infeasible), S.count(Verdict::Unknown),
-                counted(S.Findings.size(), "finding"));
+                counted(numFindings(S), "finding"));
   if (S.WasCutShort && llvm::any_of(S.Goals, [](const GoalVerdict &G) {
         return G.Is == Verdict::Unknown && !G.IsElsewhere;
       }))

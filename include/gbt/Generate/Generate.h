@@ -20,12 +20,8 @@
 
 namespace gbt {
 
-struct FamilyOptions;
-
 struct GenerateOptions {
   SubjectOptions Input;
-  /// Null for the one product that the flags give.
-  const FamilyOptions *Products = nullptr;
   std::vector<Metric> Metrics;
   /// A function without goals gets a test too.
   bool CallsEveryFunction = false;
@@ -56,6 +52,9 @@ struct GenerateOptions {
   const std::atomic<int> *Interrupts = nullptr;
   std::function<void(const Twine &)> Warn;
 };
+
+/// Whether the goals that \p Options ask for can go together.
+Error checkGoals(const GenerateOptions &Options);
 
 Expected<Suite> generate(const GenerateOptions &Options);
 

@@ -18,6 +18,19 @@ enum class Verdict : uint8_t { Infeasible, Unknown, Covered };
 
 StringRef name(Verdict V);
 
+struct SuiteFamily;
+
+/// What becomes of a goal in the products of a family.
+struct GoalProducts {
+  /// Conditions that share out the valid products.
+  std::string Covered, Infeasible, Unknown;
+  /// Tests, each with the condition on which it helps to cover the goal.
+  std::vector<std::pair<std::string, std::string>> By;
+  /// The products in whose real build it was seen to be met. The rest of
+  /// Covered is derived.
+  std::vector<std::string> Confirmed;
+};
+
 struct GoalVerdict {
   /// Absolute.
   std::string File;
@@ -38,6 +51,7 @@ struct GoalVerdict {
   std::vector<std::string> Tests;
   /// If not covered: why it is unknown, or what its proof assumes.
   std::string Reason;
+  std::optional<GoalProducts> Products;
 };
 
 struct SuiteTest {
@@ -48,6 +62,8 @@ struct SuiteTest {
   std::string Function, Source;
   /// Its calls and their arguments, from which a later run can start.
   llvm::json::Value Calls = nullptr;
+  /// In a family, the products that it is for.
+  std::string Condition;
 };
 
 struct FoundFault {
@@ -68,6 +84,8 @@ struct Suite {
   std::vector<WrittenFile> Files;
   /// Time or the user ended the search, so another run may give another suite.
   bool WasCutShort = false;
+  /// Null for the suite of one product.
+  std::shared_ptr<SuiteFamily> Family;
 
   size_t count(Verdict V) const {
     return llvm::count_if(Goals, [&](auto &G) { return G.Is == V; });
@@ -76,6 +94,14 @@ struct Suite {
 
 /// Where the reproducers are, within a suite's folder.
 inline constexpr llvm::StringLiteral FindingsFolder = "findings";
+
+/// Adds those of the \p Files that \p S lacks, within \p Subfolder. Returns the
+/// paths of all.
+std::vector<std::string> addFiles(Suite &S, std::vector<WrittenFile> Files,
+                                  StringRef Subfolder);
+
+/// The names of the test files for these sources, without their extensions.
+std::vector<std::string> stemsOf(ArrayRef<std::string> Sources);
 
 /// Makes \p Folder, and makes sure that test files with these \p Stems would
 /// replace none of the user's own.

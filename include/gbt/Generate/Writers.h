@@ -32,6 +32,8 @@ struct WrittenTest {
   Outcome Expected;
 };
 
+struct WrittenFamily;
+
 struct WriteRequest {
   const Harness &Includes;
   const Interface &Api;
@@ -42,6 +44,8 @@ struct WriteRequest {
   std::string Stem;
   /// They are reproducers of faults, and are meant to fail.
   bool AreFindings = false;
+  /// Null for the tests of one product.
+  const WrittenFamily *Family = nullptr;
 };
 
 struct WrittenFile {

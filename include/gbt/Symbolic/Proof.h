@@ -7,14 +7,32 @@
 #ifndef GBT_SYMBOLIC_PROOF_H
 #define GBT_SYMBOLIC_PROOF_H
 
-#include "gbt/Symbolic/Meter.h"
 #include "gbt/Symbolic/Prepare.h"
+#include "gbt/Symbolic/Solver.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include <vector>
 
 namespace gbt::sym {
+
+/// The products that a proof is about, if the code asks for switches.
+class Variability {
+public:
+  virtual ~Variability() = default;
+
+  /// A run begins, and the terms of the one before are gone.
+  virtual void begin(Solver &Solve) = 0;
+  /// As Settings::Switch.
+  virtual Term switchValue(uint32_t Switch) = 0;
+  /// The products for which \p Marker is in question.
+  virtual Term scopeOf(uint32_t Marker) = 0;
+  /// Some of those satisfy \p Reached. Works out the ones that never do, and
+  /// returns a number by which its owner knows them. \p IsAll is cleared if
+  /// more work could find more.
+  virtual uint32_t narrow(uint32_t Marker, Term Reached, Work Most,
+                          bool &IsAll) = 0;
+};
 
 /// What is true of the code around a module.
 struct Surroundings {
@@ -30,12 +48,16 @@ struct Surroundings {
   llvm::DenseSet<const llvm::Function *> Inputs;
   /// Functions that no unknown code calls.
   llvm::DenseSet<const llvm::Function *> Hidden;
+  Variability *Products = nullptr;
 };
 
 struct Proof {
   /// Of the markers asked about, those that no execution passes, other than
   /// within Unexplored.
   llvm::BitVector Impossible;
+  /// Likewise the markers that some products cannot pass, each with what
+  /// Variability::narrow has called those.
+  std::vector<std::pair<uint32_t, uint32_t>> PartlyImpossible;
   /// The functions with code that may run and were not followed: skipped calls,
   /// and all that those or unknown callees could call.
   std::vector<const llvm::Function *> Unexplored;

@@ -32,8 +32,10 @@ static bool hasLaxFloats(const CompileCommand &Compile) {
 }
 
 Refutation refute(const Subject &S, const llvm::Function &Start, bool IsProgram,
-                  const llvm::BitVector &Asked, Effort Budget) {
+                  const llvm::BitVector &Asked, Effort Budget,
+                  sym::Variability *Products) {
   sym::Surroundings Around;
+  Around.Products = Products;
   Around.IsProgram = IsProgram;
   Around.HasLaxFloats = hasLaxFloats(S.Compile);
   for (const auto &[Symbol, Place] : S.OrderDependent)

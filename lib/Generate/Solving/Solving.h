@@ -55,7 +55,8 @@ struct Refutation : sym::Proof {
 /// results of stubs, and any values of the variables that are not constant.
 /// With \p IsProgram those have their initial values instead.
 Refutation refute(const Subject &S, const llvm::Function &Start, bool IsProgram,
-                  const llvm::BitVector &Asked, Effort Budget);
+                  const llvm::BitVector &Asked, Effort Budget,
+                  sym::Variability *Products = nullptr);
 
 } // namespace gbt
 

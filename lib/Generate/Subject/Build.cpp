@@ -67,7 +67,7 @@ static Error generate(const Building &Job, const UnitText &Text,
   if (!Probes.Failure.empty())
     return llvm::createStringError("'" + Job.Command.Compile.File +
                                    "' cannot take probes: " + Probes.Failure);
-  if (Error E = planRoutes(Job.Options.Routes, Parsed, Result.Lowered, Probes)
+  if (Error E = planRoutes(Job.Options, Parsed, Result.Lowered, Probes)
                     .moveInto(Result.Routes))
     return E;
   Result.Errors = generateCode(Job.Command, Text, Probes, Result.Lowered.Tokens,

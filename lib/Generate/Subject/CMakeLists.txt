@@ -12,6 +12,7 @@ target_sources(gbtGenerate PRIVATE
   ForeignAsm.cpp
   Globals.cpp
   Host.cpp
+  Inspect.cpp
   Lengths.cpp
   Makers.cpp
   Names.cpp

@@ -93,6 +93,15 @@ Expected<std::vector<Stop>> parseRoute(StringRef Flag) {
   return Stops;
 }
 
+bool hasPredicates(const SubjectOptions &Options) {
+  return llvm::any_of(Options.Routes, [](StringRef Text) {
+    return llvm::any_of(
+        llvm::expectedToOptional(parseRoute(Text))
+            .value_or(std::vector<Stop>()),
+        [](const Stop &Each) { return !Each.Predicate.empty(); });
+  });
+}
+
 Error checkFlags(const SubjectOptions &Options) {
   for (StringRef Flag : Options.Assumptions) {
     auto [Function, Expression] = splitAssumption(Flag);

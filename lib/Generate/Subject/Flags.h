@@ -23,6 +23,10 @@ struct Stop {
 
 Expected<std::vector<Stop>> parseRoute(StringRef Flag);
 
+/// The expression of a goal runs as a part of the user's code. What it calls or
+/// where it faults would then be taken for that code's own doing.
+bool hasPredicates(const SubjectOptions &Options);
+
 /// Finds the mistakes that show without any source.
 Error checkFlags(const SubjectOptions &Options);
 

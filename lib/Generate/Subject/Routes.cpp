@@ -22,8 +22,9 @@ struct Statement {
 
 class RoutePlanner {
 public:
-  RoutePlanner(const Parse &Parsed, const LoweredUnit &Lowered)
-      : SM(Parsed.AST.getSourceManager()), Lowered(Lowered) {
+  RoutePlanner(const Parse &Parsed, const LoweredUnit &Lowered, bool IsVariant)
+      : SM(Parsed.AST.getSourceManager()), Lowered(Lowered),
+        IsVariant(IsVariant) {
     Result.NumMarkers = Lowered.Model.NumProbes;
   }
 
@@ -43,6 +44,7 @@ private:
 
   const clang::SourceManager &SM;
   const LoweredUnit &Lowered;
+  const bool IsVariant;
   PlannedRoutes Result;
   std::map<TokenIndex, std::string> Texts;
 };
@@ -148,10 +150,12 @@ Error RoutePlanner::add(StringRef Flag) {
         return E;
       if (Path.empty())
         continue;
-      Statement At;
-      if (Error E = findStatement(Flag, File, Path, Line).moveInto(At))
-        return E;
-      Statements.push_back(At);
+      if (Expected<Statement> At = findStatement(Flag, File, Path, Line))
+        Statements.push_back(*At);
+      else if (IsVariant)
+        llvm::consumeError(At.takeError());
+      else
+        return At.takeError();
     }
     // It is another unit's.
     if (Statements.empty())
@@ -200,11 +204,11 @@ PlannedRoutes RoutePlanner::finish(Plan &Probes) {
   return std::move(Result);
 }
 
-Expected<PlannedRoutes> planRoutes(ArrayRef<std::string> Flags,
+Expected<PlannedRoutes> planRoutes(const SubjectOptions &Options,
                                    const Parse &Parsed,
                                    const LoweredUnit &Lowered, Plan &Probes) {
-  RoutePlanner Planner(Parsed, Lowered);
-  for (StringRef Flag : Flags)
+  RoutePlanner Planner(Parsed, Lowered, Options.IsVariant);
+  for (StringRef Flag : Options.Routes)
     if (Error E = Planner.add(Flag))
       return E;
   return Planner.finish(Probes);

@@ -23,7 +23,7 @@ struct PlannedRoutes {
 };
 
 /// Adds to \p Probes those of the routes \p Flags whose files are in the unit.
-Expected<PlannedRoutes> planRoutes(ArrayRef<std::string> Flags,
+Expected<PlannedRoutes> planRoutes(const SubjectOptions &Options,
                                    const Parse &Parsed,
                                    const LoweredUnit &Lowered, Plan &Probes);
 

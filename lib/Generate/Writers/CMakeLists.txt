@@ -10,5 +10,6 @@ target_sources(gbtGenerate PRIVATE
   TestFile.cpp
   Toolbox.cpp
   Variables.cpp
-  Writers.cpp)
+  Writers.cpp
+  WrittenFamily.cpp)
 target_link_libraries(gbtGenerate PUBLIC pugixml::pugixml)

@@ -2,6 +2,7 @@
 
 #include "Checks.h"
 #include "Syntax.h"
+#include "WrittenFamily.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
 
@@ -52,9 +53,22 @@ void Checks::expectScalar(const Place &What, const Type &Of, uint64_t Bits) {
       What.Text, scalarLiteral(Tools, Of, Bits, {What.BitWidth, What.Name}));
 }
 
+void Checks::expectRecipe(const Place &What, const Type &Of, uint32_t Id) {
+  add(Of.Is != TypeKind::Integer || Of.Size > 4 ? Check::Equal
+      : Of.IsSigned                             ? Check::Signed
+                                                : Check::Unsigned,
+      What.Text,
+      Tools.cast(StringRef(Of.Before).rtrim(),
+                 Tools.untaken(recipeName(Id)) + "()"));
+}
+
 void Checks::expectElements(const Place &Array, TypeIndex Index,
                             const Value &V) {
   const Type &Element = Api[Index];
+  // Bytes have no room for recipes.
+  if (isPacked(Element))
+    for (auto [Position, Part] : llvm::enumerate(V.Parts))
+      expectPart(Array.element(Position), Index, Part);
   const size_t Count = countOf(V, Element);
   const bool IsWhole = isPacked(Element) && !Array.IsVolatile &&
                        Element.Is != TypeKind::Float && Count;
@@ -163,7 +177,7 @@ void Checks::expectPart(const Place &What, TypeIndex Index, const Value &V) {
   if (Of.isIndirect())
     return expectPointer(What, Of, V);
   if (Of.isScalar())
-    return expectScalar(What, Of, V.Bits);
+    return V.Id ? expectRecipe(What, Of, V.Id) : expectScalar(What, Of, V.Bits);
   if (Of.Is == TypeKind::Container)
     return expectContainer(What, Of, V);
   if (Of.Is == TypeKind::Array)
@@ -216,15 +230,16 @@ void Checks::expectChanges(const StepOutcome &Step) {
     if (Api[Index].Is == TypeKind::Stream)
       continue;
     if (Known->IsSingle) {
-      if (countOf(Changed, Api[Index]))
+      if (countOf(Changed, Api[Index]) || !Changed.Parts.empty())
         expectPart({objectAt(At.Text), At.Name}, Index,
-                   elementOf(Changed, Api[Index], 0));
+                   Changed.Parts.empty() ? elementOf(Changed, Api[Index], 0)
+                                         : Changed.Parts.front());
       continue;
     }
     // Text may end at a terminator that was there before.
     Value V = Changed;
     if (const size_t End = Known->Bytes.find('\0');
-        Api[Index].IsText && End == V.Bytes.size())
+        Api[Index].IsText && V.Parts.empty() && End == V.Bytes.size())
       V.Bytes += '\0';
     expectElements(At, Index, V);
   }

@@ -28,6 +28,7 @@ private:
   void add(Line::Kind Is, StringRef Text, StringRef Expected = "",
            StringRef Size = "");
   void expectScalar(const Place &What, const Type &Of, uint64_t Bits);
+  void expectRecipe(const Place &What, const Type &Of, uint32_t Id);
   void expectPointer(const Place &What, const Type &Of, const Value &V);
   void expectElements(const Place &Array, TypeIndex Element, const Value &V);
   void expectContainer(const Place &What, const Type &Of, const Value &V);

@@ -116,18 +116,20 @@ namespace {
 
 /// Each test as a function, and a table of them.
 struct TabledTests {
-  TabledTests(TestFile &File, const WriteRequest &Request);
+  explicit TabledTests(TestFile &File);
 
   std::string Functions, Name, Table;
 };
 
 } // namespace
 
-TabledTests::TabledTests(TestFile &File, const WriteRequest &Request) {
-  for (const WrittenTest &T : Request.Tests) {
-    const std::string Function = File.Tools.reserve("test_" + T.Name);
-    Functions += File.test(T, File.head(Function));
-    Table += layOut("{\"" + T.Name + "\", " + Function + "},", 4);
+TabledTests::TabledTests(TestFile &File) {
+  for (ArrayRef<WrittenTest> Cases : File.tests()) {
+    const std::string &Own = Cases.front().Name;
+    const std::string Function = File.Tools.reserve("test_" + Own);
+    Functions += File.test(Cases, File.head(Function));
+    Table +=
+        File.where(Cases, layOut("{\"" + Own + "\", " + Function + "},", 4));
   }
   Name = File.Tools.reserve("all_tests");
   Table = File.Tools.useAll("static const struct named_test ") + Name +
@@ -156,7 +158,7 @@ static std::string mainHead(const TestFile &File, StringRef Parameters) {
 
 std::vector<WrittenFile> writePlain(const WriteRequest &Request) {
   TestFile File(Request, PlainChecks, "test_has_failed");
-  const TabledTests Tests(File, Request);
+  const TabledTests Tests(File);
   const std::string Run = File.Tools.reserve("run_test");
   auto Adapted = [&](StringRef Code) {
     return adapted(File.Tools, Code, {{"TABLE", Tests.Name}, {"RUN", Run}});
@@ -203,7 +205,7 @@ writeGoogleTestOfC(const WriteRequest &Request) {
       Entry.begin(), Entry.end(), [](char C) { return !llvm::isAlnum(C); },
       '_');
   Entry = Tools.reserve(Entry);
-  const TabledTests Tests(File, Request);
+  const TabledTests Tests(File);
   const std::string Name = Tools.reserve("test_name"),
                     Handler = Tools.reserve("on_failure");
   const std::string Head =
@@ -229,16 +231,21 @@ writeGoogleTestOfC(const WriteRequest &Request) {
                      "The expected values there record what the code does "
                      "today, and need review.",
                  "", "  " + Command}) +
-      "\n#include <gtest/gtest.h>\n\n" +
+      "\n" + File.prologue() + "#include <gtest/gtest.h>\n\n" +
       layOut("extern \"C\" " + Head + ";", 0);
   if (!Request.Tests.empty())
     Main += "\nstatic void add_failure(const char *file, int line, const char "
             "*message) {\n  ADD_FAILURE_AT(file, line) << message;\n}\n";
-  for (const WrittenTest &T : Request.Tests)
+  for (ArrayRef<WrittenTest> Some : File.tests()) {
+    const WrittenTest &T = Some.front();
     Main +=
-        "\n" + layOut(googleTestHead(Tools, T) + " {", 0) +
-        layOut(callOf(Entry, {"\"" + T.Name + "\"", "add_failure"}) + ";", 2) +
-        "}\n";
+        "\n" + File.where(Some, layOut(googleTestHead(Tools, T) + " {", 0) +
+                                    layOut(callOf(Entry, {"\"" + T.Name + "\"",
+                                                          "add_failure"}) +
+                                               ";",
+                                           2) +
+                                    "}\n");
+  }
   return {{Request.Stem + ".cpp", Main},
           {Cases + ".c", File.finish(Command, Tests.Functions, Runner)}};
 }
@@ -265,9 +272,10 @@ std::vector<WrittenFile> writeGoogleTest(const WriteRequest &Request) {
                 {"gtest"});
   const Surroundings &Around = File.Around;
   std::string Tests, Runner;
-  for (const WrittenTest &T : Request.Tests)
-    Tests +=
-        withOwnNames(File.Tools, File.test(T, googleTestHead(File.Tools, T)));
+  for (ArrayRef<WrittenTest> Cases : File.tests())
+    Tests += withOwnNames(
+        File.Tools,
+        File.test(Cases, googleTestHead(File.Tools, Cases.front())));
   // A fixture would need the name of its group, which a function has.
   if (!Around.SetUp.empty() || !Around.TearDown.empty()) {
     const std::string Class = File.Tools.reserve("Isolation");
@@ -303,10 +311,10 @@ std::vector<WrittenFile> writeUnity(const WriteRequest &Request) {
       File.function("void setUp(void)", File.Around.SetUp) +
       File.function("void tearDown(void)", File.Around.TearDown);
   std::string Tests, Runs;
-  for (const WrittenTest &T : Request.Tests) {
-    const std::string Name = File.Tools.reserve("test_" + T.Name);
-    Tests += File.test(T, File.head(Name));
-    Runs += layOut(callOf("RUN_TEST", Name) + ";", 2);
+  for (ArrayRef<WrittenTest> Cases : File.tests()) {
+    const std::string Name = File.Tools.reserve("test_" + Cases.front().Name);
+    Tests += File.test(Cases, File.head(Name));
+    Runs += File.where(Cases, layOut(callOf("RUN_TEST", Name) + ";", 2));
   }
   Runner += mainHead(File, "void") + " {\n  UNITY_BEGIN();\n" + Runs +
             "  return UNITY_END();\n}\n";

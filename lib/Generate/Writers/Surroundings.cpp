@@ -3,6 +3,7 @@
 #include "Surroundings.h"
 #include "Syntax.h"
 #include "Variables.h"
+#include "WrittenFamily.h"
 #include "llvm/ADT/StringExtras.h"
 #include <filesystem>
 
@@ -120,6 +121,8 @@ Surroundings::Surroundings(Toolbox &Tools, const WriteRequest &Request)
     SetUp.push_back(statement(Tools.use("empty_stdin") + "()"));
   mapRegisters();
   keepGlobals();
+  for (const std::string &Setting : Includes.Settings)
+    SetUp.push_back(statement(Setting));
 }
 
 void Surroundings::chooseInterceptions() {
@@ -235,21 +238,23 @@ void Surroundings::defineStubs() {
     });
     (IsCallback ? Callbacks : Behind) += Each.Definition + "\n\n";
   }
-  auto IsSet = [&](GlobalIndex Queue) {
-    return llvm::any_of(Request.Tests, [&](const WrittenTest &T) {
-      return T.Calls.Globals.contains(Queue);
-    });
-  };
+  // In a family, each variant has a global of its own for the same queue.
+  llvm::StringSet<> AreSet, Done;
+  for (const WrittenTest &T : Request.Tests)
+    for (GlobalIndex Index : llvm::make_first_range(T.Calls.Globals))
+      AreSet.insert(Api.Globals[Index].Name);
   std::string Variables, Unset;
   for (GlobalIndex Index : Queues) {
     const std::string &Name = Api.Globals[Index].Name;
+    if (!Done.insert(Name).second)
+      continue;
     const std::string Definition =
         "static struct " + Tools.use("stub_queue") + " " + Name + ";\n";
-    if (IsSet(Index) || StringRef(Callbacks).contains(Name))
+    if (AreSet.contains(Name) || StringRef(Callbacks).contains(Name))
       Variables += Definition;
     else
       Unset += Definition;
-    if (!IsSet(Index))
+    if (!AreSet.contains(Name))
       continue;
     TearDown.push_back(statement(
         callOf(Tools.use("stub_gives"), {"&" + Name, Tools.null(), "0"})));
@@ -306,7 +311,7 @@ void Surroundings::keepGlobals() {
       Changed.insert(Index);
   }
   const std::string IsOver = Tools.reserve("test_is_over");
-  std::string Body;
+  std::string Body, Lines;
   auto Keep = [&](auto &Self, const std::string &Name,
                   TypeIndex Index) -> void {
     const Type &Of = Api[Index];
@@ -320,16 +325,25 @@ void Surroundings::keepGlobals() {
     }
     if (IsObject)
       Tools.include("<new>");
-    Body += layOut(callOf(Tools.use(IsObject ? "KEEP_OBJECT" : "KEEP"),
-                          {asArgument(Name), IsOver}) +
-                       ";",
-                   2);
+    Lines += layOut(callOf(Tools.use(IsObject ? "KEEP_OBJECT" : "KEEP"),
+                           {asArgument(Name), IsOver}) +
+                        ";",
+                    2);
   };
-  for (GlobalIndex Index : Changed)
-    if (const Global &G = Api.Globals[Index]; G.Is == Global::Kind::Variable)
+  llvm::StringSet<> Done;
+  for (GlobalIndex Index : Changed) {
+    const Global &G = Api.Globals[Index];
+    if (G.Is == Global::Kind::Variable && Done.insert(G.Name).second)
       Keep(Keep, G.Name, G.Type);
+    if (Request.Family && !Lines.empty())
+      Lines = guarded(
+          Request.Family->Globals.at(Request.Api.Globals[Index].Name), Lines);
+    Body += std::exchange(Lines, "");
+  }
   if (Body.empty())
     return;
+  if (Request.Family)
+    Body += "  " + Tools.cast("void", IsOver) + ";\n";
   const std::string Name = Tools.reserve("keep_globals");
   Behind += "static void " + Name + "(int " + IsOver + ") {\n" + Body + "}\n\n";
   SetUp.push_back(statement(Name + "(0)"));

@@ -2,6 +2,8 @@
 
 #include "TestFile.h"
 #include "Syntax.h"
+#include "WrittenFamily.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -64,47 +66,113 @@ std::string TestFile::head(StringRef Name) const {
   return "static void " + Name.str() + (Tools.IsCXX ? "()" : "(void)");
 }
 
-std::string TestFile::function(StringRef Head, ArrayRef<Line> Statements,
-                               ArrayRef<Line> Declarations, unsigned Margin) {
+static std::string opening(StringRef Head, unsigned Margin) {
   std::string Text = std::string(Margin, ' ') + Head.str() + " {\n";
   // A name alone cannot be broken.
   if (Head.contains(", "))
     Text = layOut(StringRef(Text).trim(), Margin);
   else if (Text.size() > PageWidth + 1 && Head.consume_front("static void "))
     Text = "static void\n" + Head.str() + " {\n";
+  return Text;
+}
+
+/// The text of each statement, and then of the closing brace.
+std::vector<std::string> TestFile::body(ArrayRef<Line> Statements,
+                                        ArrayRef<Line> Declarations,
+                                        unsigned Margin) {
+  std::vector<std::string> Pieces;
   unsigned Indent = Margin + 2;
   for (const Line &Each : Declarations)
-    Text += layOut(Each.Text, Indent);
+    Pieces.push_back(layOut(Each.Text, Indent));
   if (!Declarations.empty() && Declarations.size() + Statements.size() > 4)
-    Text += "\n";
+    Pieces.emplace_back("\n");
   for (const Line &Each : Statements) {
     if (Each.Is == Line::Kind::Comment) {
-      Text += commentOf(Each.Text, Indent);
+      Pieces.push_back(commentOf(Each.Text, Indent));
     } else if (Each.Is == Line::Kind::Open) {
-      Text += layOut(StringRef(Each.Text + " {").ltrim(), Indent);
+      Pieces.push_back(layOut(StringRef(Each.Text + " {").ltrim(), Indent));
       Indent += 2;
     } else if (Each.Is == Line::Kind::Close) {
-      Text += layOut("}", Indent -= 2);
+      Pieces.push_back(layOut("}", Indent -= 2));
     } else {
-      Text += layOut(Each.isCheck() ? spell(Each) : Each.Text, Indent);
+      Pieces.push_back(
+          layOut(Each.isCheck() ? spell(Each) : Each.Text, Indent));
     }
   }
   while (Indent > Margin)
-    Text += layOut("}", Indent -= 2);
-  return Text + "\n";
+    Pieces.push_back(layOut("}", Indent -= 2));
+  return Pieces;
 }
 
-std::string TestFile::test(const WrittenTest &T, StringRef Head) {
-  Script Body = scriptOf(Tools, Around.api(), T.Calls, T.Expected);
-  if (T.Expected.IsSticky) {
-    Body.Declarations.insert(
-        Body.Declarations.begin(),
-        {Line::Kind::Open, Tools.useAll("if (in_child_process(__LINE__))")});
-    llvm::append_range(Body.Declarations, Body.Statements);
-    Body.Statements = std::exchange(Body.Declarations, {});
+std::string TestFile::function(StringRef Head, ArrayRef<Line> Statements,
+                               ArrayRef<Line> Declarations, unsigned Margin) {
+  return opening(Head, Margin) +
+         llvm::join(body(Statements, Declarations, Margin), "") + "\n";
+}
+
+std::vector<ArrayRef<WrittenTest>> TestFile::tests() const {
+  std::vector<ArrayRef<WrittenTest>> All;
+  for (ArrayRef<WrittenTest> Left = Request.Tests; !Left.empty();
+       Left = Left.drop_front(All.back().size()))
+    All.push_back(Left.take_while(
+        [&](const WrittenTest &T) { return T.Name == Left.front().Name; }));
+  return All;
+}
+
+std::string TestFile::where(ArrayRef<WrittenTest> Cases, StringRef Text) const {
+  if (!Request.Family)
+    return Text.str();
+  const size_t First = Cases.begin() - Request.Tests.begin();
+  return guarded(
+      Request.Family->Describe(
+          llvm::to_vector(llvm::seq(First, First + Cases.size())), {}),
+      Text);
+}
+
+std::string TestFile::prologue() const {
+  return Request.Family ? Request.Family->Prologue : "";
+}
+
+std::string TestFile::recipesOf(size_t Case) const {
+  const std::string Number =
+      Tools.IsModern ? "unsigned long long" : "unsigned long";
+  std::string Text;
+  for (auto [Index, R] : llvm::enumerate(Request.Family->Recipes)) {
+    if (R.Case != Case)
+      continue;
+    const std::string Value = Tools.untaken("value");
+    Text += "static " + Number + " " + Tools.untaken(recipeName(Index + 1)) +
+            (Tools.IsCXX ? "()" : "(void)") + " {\n  " + Number + " " + Value +
+            " = 0;\n";
+    for (const auto &[Condition, Statement] : R.Statements)
+      Text += guarded(Condition, "  " + Value + " " + Statement + ";\n");
+    Text += "  return " + Value + ";\n}\n\n";
   }
-  return commentOf(T.Comment) +
-         function(Head, Body.Statements, Body.Declarations);
+  return Text;
+}
+
+std::string TestFile::test(ArrayRef<WrittenTest> Cases, StringRef Head) {
+  std::vector<std::vector<std::string>> Bodies;
+  for (const WrittenTest &T : Cases) {
+    Script Body = scriptOf(Tools, Around.api(), T.Calls, T.Expected);
+    if (T.Expected.IsSticky) {
+      Body.Declarations.insert(
+          Body.Declarations.begin(),
+          {Line::Kind::Open, Tools.useAll("if (in_child_process(__LINE__))")});
+      llvm::append_range(Body.Declarations, Body.Statements);
+      Body.Statements = std::exchange(Body.Declarations, {});
+    }
+    Bodies.push_back(body(Body.Statements, Body.Declarations, 0));
+  }
+  const std::string Top = commentOf(Cases.front().Comment) + opening(Head, 0);
+  if (!Request.Family)
+    return Top + llvm::join(Bodies.front(), "") + "\n";
+  const size_t First = Cases.begin() - Request.Tests.begin();
+  std::string Recipes;
+  for (size_t Case = First; Case < First + Cases.size(); ++Case)
+    Recipes += recipesOf(Case);
+  return where(Cases,
+               Recipes + Top + weave(*Request.Family, First, Bodies) + "\n");
 }
 
 static std::string headerComment(const WriteRequest &Request,
@@ -123,6 +191,7 @@ static std::string headerComment(const WriteRequest &Request,
                         "should do. Review them.",
               "",
               "Build with the flags of " + Of +
+                  (Request.Family ? " in any valid product" : "") +
                   (Request.Includes.IsLinked ? ", and link with its code:"
                                              : ", which this file includes:"),
               "  " + Command.str()}) +
@@ -149,7 +218,8 @@ std::string TestFile::finish(StringRef Command, StringRef Tests,
   if (const std::string Rest = Behind + Around.Behind + Runner.str();
       !Rest.empty())
     Text += "/* The rest of the file serves the tests above. */\n\n" + Rest;
-  return headerComment(Request, Command) + StringRef(Text).rtrim().str() + "\n";
+  return headerComment(Request, Command) + prologue() +
+         StringRef(Text).rtrim().str() + "\n";
 }
 
 } // namespace gbt::writers

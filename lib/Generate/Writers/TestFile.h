@@ -33,8 +33,14 @@ public:
   std::vector<Line> isolatedCall(StringRef Function);
   std::string function(StringRef Head, ArrayRef<Line> Statements,
                        ArrayRef<Line> Declarations = {}, unsigned Margin = 0);
+  /// Each test of the request, as its cases. Outside a family it has one.
+  std::vector<ArrayRef<WrittenTest>> tests() const;
+  /// \p Text, for just the products that have the test.
+  std::string where(ArrayRef<WrittenTest> Cases, StringRef Text) const;
   /// The test with its comment.
-  std::string test(const WrittenTest &T, StringRef Head);
+  std::string test(ArrayRef<WrittenTest> Cases, StringRef Head);
+  /// What a file needs at its top before it can use where().
+  std::string prologue() const;
 
   /// The whole file, with as little as possible ahead of \p Tests, and with
   /// \p Runner last. \p Command builds it. \p Framework is the directive that
@@ -44,6 +50,9 @@ public:
 
 private:
   std::string spell(const Line &Check);
+  std::vector<std::string> body(ArrayRef<Line> Statements,
+                                ArrayRef<Line> Declarations, unsigned Margin);
+  std::string recipesOf(size_t Case) const;
 
   const WriteRequest &Request;
   ArrayRef<CheckSpelling> Spellings;
