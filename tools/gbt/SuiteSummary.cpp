@@ -54,7 +54,7 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
     // A branch that is missed takes along the pairs of its terms.
     std::set<std::pair<StringRef, uint32_t>> Mentioned;
     for (const GoalVerdict &G : S.Goals)
-      if (G.Is == Listed && !G.IsElsewhere &&
+      if (G.Is == Listed && !G.IsElsewhere && G.Reason != NotCompiled &&
           (Mentioned.emplace(G.File, G.At.Line).second ||
            G.MetricName != "mcdc"))
         Lines.push_back(formatv(
@@ -97,6 +97,11 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
                 counted(S.Goals.size(), "goal"), S.count(Verdict::Covered),
                 S.count(Verdict::Infeasible), S.count(Verdict::Unknown),
                 counted(numFindings(S), "finding"));
+  if (const auto Count = llvm::count_if(S.Goals, [](const GoalVerdict &G) {
+        return G.Reason == NotCompiled;
+      }))
+    OS << "Of the unknown goals, " << Count
+       << " are so only in products that do not compile.\n";
   if (S.WasCutShort && llvm::any_of(S.Goals, [](const GoalVerdict &G) {
         return G.Is == Verdict::Unknown && !G.IsElsewhere;
       }))

@@ -35,6 +35,9 @@ struct BuildError {
   std::vector<std::string> Flags;
 };
 
+/// The reason of a goal that is unknown for no other than a BuildError.
+inline constexpr StringRef NotCompiled = "these products do not compile";
+
 struct SuiteFamily {
   ProductSpace Space{{}};
   std::string Mode;

@@ -43,7 +43,7 @@ public:
 
 private:
   bool isDue();
-  Error visitAll(const Variant &V, unsigned Pass, Agenda &Goals);
+  Error visitAll(const Variant &V, std::optional<unsigned> Pass, Agenda &Goals);
   Error checkFlagsAgainst(const SubjectOptions &Input) const;
   Error write(const SourceTests &File, const std::string &Stem, Suite &Result);
   std::string describe(const ProductSet &Set) const {
@@ -113,7 +113,7 @@ bool FamilyGenerator::isDue() {
   return WasCutShort;
 }
 
-Error FamilyGenerator::visitAll(const Variant &V, unsigned Pass,
+Error FamilyGenerator::visitAll(const Variant &V, std::optional<unsigned> Pass,
                                 Agenda &Goals) {
   const Clock::time_point Before = Clock::now();
   Expected<std::vector<Subject>> Subjects = loadSubjects(V.Input, Options.Warn);
@@ -176,20 +176,33 @@ Error FamilyGenerator::explore() {
     if (Error E = checkFlagsAgainst(All.inputFor(Space.pick(~All.broken()))))
       return E;
 
-  for (unsigned Pass = 1;
-       !Options.OnlyMerges && patienceIn(Pass) < Effort(Options.Time.count());
-       ++Pass) {
-    for (auto &[V, Goals] : Visited) {
-      const bool HasWork = llvm::any_of(Goals, [&](const auto &Each) {
-        return !Each.first->IsExtra &&
-               !Trip.open(*Each.first, Each.second).isFalse();
-      });
-      if (HasWork && !isDue())
+  auto Revisit = [&](std::optional<unsigned> Pass, auto HasWork) -> Error {
+    for (auto &[V, Goals] : Visited)
+      if (llvm::any_of(
+              Goals,
+              [&](auto &Each) { return HasWork(*Each.first, Each.second); }) &&
+          !isDue())
         if (Error E = visitAll(*V, Pass, Goals))
           return E;
-    }
-  }
-  return Error::success();
+    return Error::success();
+  };
+  auto IsOpen = [&](const GoalRecord &G, const ProductSet &Among) {
+    return !G.IsExtra && !Trip.open(G, Among).isFalse();
+  };
+  auto LacksTests = [&](const GoalRecord &G, const ProductSet &Among) {
+    return llvm::any_of(Book.Tests, [&](const FamilyTest &T) {
+      return T.Record.Function == G.Described.Function &&
+             !Among.implies(T.Tried);
+    });
+  };
+  for (unsigned Pass = 1;
+       !Options.OnlyMerges && patienceIn(Pass) < Effort(Options.Time.count());
+       ++Pass)
+    if (Error E = Revisit(Pass, IsOpen))
+      return E;
+  if (Trip.Mode != FamilyMode::Complete)
+    return Error::success();
+  return Revisit(std::nullopt, LacksTests);
 }
 
 Error FamilyGenerator::write(const SourceTests &File, const std::string &Stem,

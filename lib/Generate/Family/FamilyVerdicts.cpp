@@ -106,7 +106,7 @@ std::vector<GoalVerdict> judge(const Expedition &Trip, const Presence &Has) {
     else if (!Open.isFalse())
       V.Reason = G.Reason.empty() ? "the time ran out" : G.Reason;
     else
-      V.Reason = Unseen.isFalse() ? "these products do not compile" : NoTime;
+      V.Reason = Unseen.isFalse() ? NotCompiled : NoTime;
   }
   sortBy(Verdicts, [](const GoalVerdict &V) {
     return std::tuple(V.File, V.At.Line, V.At.Column);

@@ -40,6 +40,8 @@ struct FamilyTest {
   /// They are disjoint, and make up On. A test that is dropped has none.
   std::vector<Case> Cases;
   ProductSet On;
+  /// The products for which it has been generalised, with whatever result.
+  ProductSet Tried;
 
   /// Takes \p More for the products that it lacks. Returns those for which the
   /// test now makes the calls of \p More.

@@ -346,11 +346,45 @@ bool Lifts::withdrawAt(uint32_t File, uint32_t Line) {
          withdraw(IsThere);
 }
 
-bool Lifts::withdrawAll() {
-  const bool HadAny = !Groups.empty() || !Values.empty();
-  Values.clear();
-  keepGroups([](const LiftedGroup &) { return false; });
-  return HadAny;
+static bool spans(const Outline &Code, ChunkIndex Index, uint32_t File,
+                  uint32_t Line) {
+  const Chunk &C = Code.Chunks[Index];
+  const ArrayRef<SpelledToken> Tokens = Code.Files[C.File].lexed().Tokens;
+  return C.File == File && Tokens[C.First].Line <= Line &&
+         Line <= Tokens[C.End - 1].Line;
+}
+
+bool Lifts::withdrawDeclaring(uint32_t File, uint32_t Line, StringRef Message) {
+  std::set<uint32_t> Starts;
+  for (const LiftedGroup &G : Groups) {
+    if (!spans(Has->Code, G.Chunk, File, Line))
+      continue;
+    const UnitFile &F = Has->Code.Files[File];
+    for (uint32_t At = G.First;
+         At < G.End && F.lexed().Tokens[G.End - 1].Line < Line; ++At)
+      if (isIdentifier(F.spelling(At)) && !isKeyword(F.spelling(At)) &&
+          Message.contains(("'" + F.spelling(At) + "'").str()))
+        Starts.insert(G.First);
+  }
+  return withdraw([&](uint32_t In, uint32_t Token) {
+    return In == File && Starts.contains(Token);
+  });
+}
+
+bool Lifts::withdrawAround(uint32_t File, uint32_t Line) {
+  const size_t Before = Groups.size() + Values.size();
+  for (bool TakesAll : {false, true}) {
+    auto Goes = [&](ChunkIndex Index) {
+      return TakesAll || spans(Has->Code, Index, File, Line);
+    };
+    keepGroups([&](const LiftedGroup &G) { return !Goes(G.Chunk); });
+    std::erase_if(Values, [&](const auto &V) {
+      return Goes(Has->Code.chunkAt(V.first, V.second));
+    });
+    if (Groups.size() + Values.size() < Before)
+      return true;
+  }
+  return false;
 }
 
 } // namespace gbt::family

@@ -65,12 +65,18 @@ public:
   /// The innermost region around \p R, or itself, that is in no lifted group.
   RegionIndex anchorOf(RegionIndex R) const;
 
-  /// Each withdraws some lifts and those around them, and tells if there were
-  /// any: those that have a token for which \p Hits holds, the innermost on a
-  /// line, or all.
+  // Each withdraws some lifts and those around them, and tells if there were
+  // any.
+
+  /// The groups that have a token for which \p Hits holds.
   bool withdraw(llvm::function_ref<bool(uint32_t File, uint32_t Token)> Hits);
+  /// The earlier groups of a function that may declare what the \p Message of
+  /// an error quotes.
+  bool withdrawDeclaring(uint32_t File, uint32_t Line, StringRef Message);
+  /// The values on a line, or else its groups.
   bool withdrawAt(uint32_t File, uint32_t Line);
-  bool withdrawAll();
+  /// All of the chunk around a line, or else all.
+  bool withdrawAround(uint32_t File, uint32_t Line);
 
 private:
   void keepGroups(llvm::function_ref<bool(const LiftedGroup &)> Stays);

@@ -42,8 +42,6 @@ Tally::Tally(const Expedition &Trip, const Workbench &Bench,
     Record->Described.IsElsewhere = !Trip.All.isOurs(Record->Chunk);
     Record->Written |= Stands.ofText(G);
     Record->Present |= Present;
-    if (open(Own.size() - 1).isFalse())
-      continue;
     for (uint32_t Marker : G.Evidence)
       if (!Seen[Marker])
         Seen[Marker] = &Book.Sightings.emplace_back();
@@ -141,6 +139,7 @@ void Tally::addTest(const Test &Calls, Generalized Result, const Point &Home) {
     Book.Names.insert(T->Head.Name);
   }
 
+  T->Tried |= Stands.ofCalls(Calls);
   ProductSet Valid;
   for (Behaviour &B : Result.Cases) {
     B.On = Stands.Space.describablePart(B.On);

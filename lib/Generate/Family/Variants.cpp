@@ -155,10 +155,7 @@ Error Variants::noteBroken(const Point &P, const CompileError &Cause) {
   }
   Lifts Fewer = Lifted;
   Fewer.withdrawAt(File, Cause.Line);
-  Fewer.withdraw([&](uint32_t In, uint32_t Token) {
-    return StringRef(Cause.Message)
-        .contains(("'" + Code.Files[In].spelling(Token) + "'").str());
-  });
+  Fewer.withdrawDeclaring(File, Cause.Line, Cause.Message);
 
   ProductSet On = Space.only(P);
   for (const Lifts &With : {Fewer, Lifts(Has)}) {
@@ -247,8 +244,10 @@ Expected<std::unique_ptr<Variant>> Variants::attempt(const Point &P) {
         return nullptr;
       }
       const CompileError &First = Seen->Errors.front();
-      if (Lifted.withdrawAt(Code.fileAt(First.Path), First.Line) ||
-          Lifted.withdrawAll())
+      const uint32_t File = Code.fileAt(First.Path);
+      if (Lifted.withdrawDeclaring(File, First.Line, First.Message) ||
+          Lifted.withdrawAt(File, First.Line) ||
+          Lifted.withdrawAround(File, First.Line))
         return nullptr;
       return llvm::createStringError(First.text());
     }

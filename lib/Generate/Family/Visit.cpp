@@ -56,7 +56,7 @@ public:
         Proofs(Bench, Stands), Strikes(Aims.all().size()),
         Tried(Aims.all().size()) {}
 
-  Agenda run();
+  Agenda run(bool Searches);
 
 private:
   void searching() const { Bench.Pool.setAlarm(Trip.IsDue, 100ms); }
@@ -113,26 +113,30 @@ std::vector<Test> Visitor::knownTests() const {
   for (auto [Index, G] : llvm::enumerate(Aims.all()))
     Open[G.Function] |= Book.open(Index);
   std::vector<Test> Tests;
-  auto Add = [&](const SuiteTest &Stored, const ProductSet &Among) {
+  // \p Own is null for a test of an earlier suite.
+  auto Add = [&](const SuiteTest &Stored, const FamilyTest *Own) {
     if (llvm::sys::path::filename(Stored.Source) !=
         llvm::sys::path::filename(S.Includes.Sources.front().Path))
       return;
     std::optional<Test> T = restoreTest(S.Api, Stored.Calls);
     if (!T)
       return;
-    const ProductSet On = Stands.ofCalls(*T) & Among;
-    if (llvm::any_of(
+    ProductSet On = Stands.ofCalls(*T);
+    if (Own && Trip.Mode >= FamilyMode::Products)
+      On &= Own->On;
+    if ((Own && Trip.Mode == FamilyMode::Complete && !On.implies(Own->Tried)) ||
+        llvm::any_of(
             Bench.Map.around(entryOf(*T)).Functions.set_bits(),
             [&](unsigned Function) { return On.meets(Open[Function]); }))
       Tests.push_back(std::move(*T));
   };
   for (const FamilyTest &T : Trip.Book.Tests)
-    Add(T.Record, Trip.Mode >= FamilyMode::Products ? T.On : Space.valid());
+    Add(T.Record, &T);
   for (const Suite &Earlier : Trip.Options.Earlier) {
     for (const SuiteTest &T : Earlier.Tests)
-      Add(T, Space.valid());
+      Add(T, nullptr);
     for (const FoundFault &F : Earlier.Findings)
-      Add(F.Reproducer, Space.valid());
+      Add(F.Reproducer, nullptr);
   }
   return Tests;
 }
@@ -242,13 +246,13 @@ void Visitor::seekFaults() {
   }
 }
 
-Agenda Visitor::run() {
+Agenda Visitor::run(bool Searches) {
   const bool IsByProduct = Trip.Mode >= FamilyMode::Products;
-  std::optional<Point> P = nextProduct();
-  if (P) {
-    finishing();
-    Book.adopt(Setting(Bench, Stands, *P).Bench, *P, knownTests());
-  }
+  std::optional<Point> P = nextProduct().value_or(Space.pick(Stands.Whole));
+  finishing();
+  Book.adopt(Setting(Bench, Stands, *P).Bench, *P, knownTests());
+  if (!Searches)
+    return Book.goals();
   if (Trip.Options.OnlyMerges) {
     prove(nullptr);
     return Book.goals();
@@ -265,7 +269,7 @@ Agenda Visitor::run() {
 
 Expected<Agenda> visit(const Expedition &Trip, const Standing &Stands,
                        const Subject &S, ArrayRef<Subject> Siblings,
-                       unsigned Pass) {
+                       std::optional<unsigned> Pass) {
   const GenerateOptions &Options = Trip.Options;
   const bool AreEntriesNamed = !Options.Input.Functions.empty();
   const CodeMap Map(S);
@@ -282,7 +286,8 @@ Expected<Agenda> visit(const Expedition &Trip, const Standing &Stands,
   if (Error E = Machine::create(S, Map, AreEntriesNamed).moveInto(Native))
     return E;
   const Workbench Bench{Options, S, Map, Menu, Aims, *Native, Trip.Pool};
-  return Visitor(Trip, Bench, Aims, Stands, Silent, Pass).run();
+  return Visitor(Trip, Bench, Aims, Stands, Silent, Pass.value_or(0))
+      .run(Pass.has_value());
 }
 
 } // namespace gbt::family

@@ -30,10 +30,11 @@ struct Expedition {
 /// Goals, each with the products in which a variant has it.
 using Agenda = std::vector<std::pair<GoalRecord *, ProductSet>>;
 
-/// \p Pass counts the earlier visits. Returns the goals of \p S.
+/// \p Pass counts the earlier visits. Without one, it only generalises the
+/// tests that other variants have brought. Returns the goals of \p S.
 Expected<Agenda> visit(const Expedition &Trip, const Standing &Stands,
                        const Subject &S, ArrayRef<Subject> Siblings,
-                       unsigned Pass);
+                       std::optional<unsigned> Pass);
 
 /// How much effort may go by without a gain in a round.
 Effort patienceIn(unsigned Pass);
