@@ -4,6 +4,8 @@
 #include "Messages.h"
 #include "Native/Observer.h"
 #include "Search/Simplify.h"
+#include "Sequence/Requests.h"
+#include "Sequence/Shorten.h"
 #include "Slots.h"
 #include "gbt/Support/Sorting.h"
 #include "llvm/ADT/MapVector.h"
@@ -12,6 +14,8 @@ namespace gbt {
 
 /// As in Run, for simplifying one test, and for doing so in a hurry.
 constexpr uint64_t SimplifyingWork = 100'000'000, HurriedWork = 2'000'000;
+/// A sequence may be a hundred times as long.
+constexpr uint64_t ShorteningWork = 400'000'000;
 constexpr size_t NumBatches = 12;
 
 namespace {
@@ -20,6 +24,8 @@ struct Candidate {
   Test Calls;
   /// The markers that it is chosen for, in order.
   std::vector<uint32_t> Needed;
+  /// If not null, it is to be the finding that this is broken.
+  const Protocol::Invariant *Broken = nullptr;
 };
 
 } // namespace
@@ -94,13 +100,20 @@ static std::vector<Candidate> chooseFindings(const Workbench &Bench,
   std::vector<Candidate> Chosen;
   for (EntryIndex Index : llvm::make_second_range(ByLine))
     Chosen.push_back({Kept[Index].Calls});
+  if (Bench.makesSequences())
+    for (const Protocol::Invariant &Each : Bench.S.Sequences->Invariants)
+      if (const EntryIndex Index = Kept.passing(Each.Marker); Index != NoIndex)
+        Chosen.push_back({Kept[Index].Calls, {Each.Marker}, &Each});
   return Chosen;
 }
 
-void forgetPreparations(Examined &Seen) {
+void forgetPreparations(const Catalog &Menu, Examined &Seen) {
   const Test &T = Seen.Calls;
+  if (Menu.Sequences)
+    Menu.Sequences->keepOutputs(T, Seen.Observed);
   for (auto [Index, Step] : llvm::enumerate(Seen.Observed.Steps))
     if (Index + T.NumClosingSteps + 1 < T.Steps.size() &&
+        (!Menu.Api.Callables[T.Steps[Index].Callee].IsStep || !Index) &&
         Step.Result.Is == Value::Kind::Block && !Step.Result.Parts.empty())
       Step.Result = {Value::Kind::NonNull};
 }
@@ -108,14 +121,23 @@ void forgetPreparations(Examined &Seen) {
 static Examined polishOne(const Workbench &Bench, const Worker &Self,
                           const Candidate &Chosen) {
   Examiner Examine(Bench.Native, Bench.Menu);
-  Examined Result = simplify(
-      Examine, Bench.S.Api, Examine.examine(Chosen.Calls), Chosen.Needed, [&] {
-        return Examine.Work <
-               (Self.isCalledOff() ? HurriedWork : SimplifyingWork);
-      });
+  auto MayGoOn = [&](uint64_t Most) {
+    return Examine.Work < (Self.isCalledOff() ? HurriedWork : Most);
+  };
+  Examined Result = Examine.examine(Chosen.Calls);
+  if (Bench.makesSequences()) {
+    Result = shorten(Bench.Native, Examine, std::move(Result), Chosen.Needed,
+                     [&] { return MayGoOn(ShorteningWork); });
+    Examine.Work = 0;
+  }
+  if (Result.Calls.Steps.size() - Result.Calls.NumClosingSteps <= MaxSteps)
+    Result = simplify(Examine, Bench.S.Api, std::move(Result), Chosen.Needed,
+                      [&] { return MayGoOn(SimplifyingWork); });
+  if (Chosen.Broken)
+    return reproduce(Bench, *Chosen.Broken, Result).value_or(Examined());
   if (Result.Status == RunStatus::Passed)
     Examine.addObservers(Result);
-  forgetPreparations(Result);
+  forgetPreparations(Bench.Menu, Result);
   return Result;
 }
 
@@ -169,7 +191,7 @@ static void dropRedundant(const Workbench &Bench,
       return !G.IsElsewhere && !Bench.Aims.isMet(G, Without) &&
              Bench.Aims.isMet(G, Reached);
     };
-    if (llvm::any_of(T.Markers, [&](uint32_t Marker) {
+    if (!T.Purpose.empty() || llvm::any_of(T.Markers, [&](uint32_t Marker) {
           return !Without[Marker] &&
                  llvm::any_of(Bench.Aims.servedBy(Marker), IsLost);
         }))
@@ -220,9 +242,14 @@ bool Assembly::complete() {
     for (Examined &Polished : polish(*Bench, Chosen))
       if (Polished.Status == RunStatus::Passed)
         Tests.push_back(std::move(Polished));
-  if (Tests.size() == NumBefore)
+  const bool HasAdded = Tests.size() > NumBefore;
+  if (HasAdded)
+    dropRedundant(*Bench, Tests);
+  std::vector<Examined> Requested;
+  if (!std::exchange(HasRequested, true))
+    Requested = requestedTests(*Bench, Tests);
+  if (!HasAdded && Requested.empty())
     return false;
-  dropRedundant(*Bench, Tests);
 
   const Interface &Api = Bench->S.Api;
   const Machine &Native = Bench->Native;
@@ -233,6 +260,7 @@ bool Assembly::complete() {
         Native.site(Native.siteOf(Api.Callables[Entry].Symbol)).At.Line, Entry,
         costOf(Api, Copy));
   });
+  llvm::move(Requested, std::back_inserter(Tests));
   // Tests that join later may yet be disturbed, and are then rejected.
   if (!NumBefore &&
       llvm::any_of(Tests, [](auto &T) { return T.Observed.IsSticky; }) &&

@@ -35,6 +35,7 @@ private:
   std::vector<Examined> Tests;
   /// The markers for which a test has been picked.
   llvm::BitVector Tried;
+  bool HasRequested = false;
   std::map<uint32_t, std::string> Causes;
 };
 
@@ -44,7 +45,7 @@ std::vector<Examined> assembleFindings(const Workbench &Bench,
 
 /// The calls that only prepare have tests of their own, so what they make need
 /// not be checked.
-void forgetPreparations(Examined &Seen);
+void forgetPreparations(const Catalog &Menu, Examined &Seen);
 
 /// The markers that \p Tests reach.
 llvm::BitVector markersOf(const Workbench &Bench, ArrayRef<Examined> Tests);

@@ -17,6 +17,7 @@ gbt_add_library(Generate
     Native/Monitor.cpp
     Native/Observer.cpp
     Native/Relocate.cpp
+    Native/Snapshots.cpp
     Perform.cpp
     ProofPlan.cpp
     Prover.cpp
@@ -45,6 +46,7 @@ set_property(SOURCE Trial.cpp PROPERTY COMPILE_DEFINITIONS
   "GBT_CLANG_PROGRAM=\"${LLVM_TOOLS_BINARY_DIR}/clang\"")
 
 add_subdirectory(Family)
+add_subdirectory(Sequence)
 add_subdirectory(Solving)
 add_subdirectory(Subject)
 add_subdirectory(Writers)

@@ -2,9 +2,11 @@
 
 #include "Campaign.h"
 #include "Messages.h"
+#include "Sequence/Explorer.h"
 #include "gbt/Support/Sorting.h"
 #include "gbt/Symbolic/Solver.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace gbt {
@@ -15,6 +17,13 @@ constexpr Effort SmallestJob = 60, LargestJob = 3000;
 /// What the solver gets for a seed at first, and how that grows each time.
 constexpr Effort FirstSolving = 60;
 constexpr unsigned SolvingGrowth = 3;
+/// A search of states loses its store with its job, which so is this much
+/// larger.
+constexpr unsigned ExploringFactor = 4;
+
+static auto fieldsOf(Refuted &R) {
+  return std::tie(R.Impossible, R.UnitAllows, R.Switches, R.Premises);
+}
 
 namespace {
 
@@ -24,10 +33,16 @@ struct Finds {
   Effort Spent = 0;
   /// Why the user's code cannot be run.
   std::string Failure;
+
+  // Of the searches of states.
+  Refuted Proved;
+  bool WasLossy = false, NeedsEffort = false;
+  std::string Obstacle;
 };
 
 auto fieldsOf(Finds &F) {
-  return std::tie(F.Entries, F.Picks, F.Spent, F.Failure);
+  return std::tie(F.Entries, F.Picks, F.Spent, F.Failure, F.Proved, F.WasLossy,
+                  F.NeedsEffort, F.Obstacle);
 }
 
 /// Lets the solver see what the search has found, and try its ideas.
@@ -49,10 +64,13 @@ public:
     return Site != Sites.end() && Kept.finding({Kind, Site->second}) == NoIndex;
   }
   void attempt(Test Candidate) override {
-    if (repair(Bench.S.Api, Candidate))
+    if (!IsMute && repair(Bench.S.Api, Candidate))
       Runner.attempt(std::move(Candidate));
     Flush();
   }
+
+  /// It drops the candidates.
+  bool IsMute = false;
 
 private:
   const Workbench &Bench;
@@ -67,7 +85,8 @@ private:
 
 Campaign::Campaign(const Workbench &Bench, const llvm::BitVector *Possible)
     : Bench(Bench), Kept(Bench.Native), Proofs(Bench), Given(Possible),
-      Wanted(Bench.Aims.wanted(Kept.reached(), possible())) {
+      Possible(Given ? *Given : Proofs.possible()),
+      Wanted(Bench.Aims.wanted(Kept.reached(), this->Possible)) {
   // Workers may not open files.
   sym::startSolvers();
 }
@@ -91,6 +110,47 @@ void Campaign::checkProofs() {
         Bench.S.Model.Functions[Bench.Map.ownerOf(Marker)].Name));
     Proofs.withdraw(Marker);
   }
+  if (Exhausted && Exhausted->Impossible.anyCommon(Kept.reached())) {
+    Bench.Options.Warn("a test gets into a state that gbt took for impossible; "
+                       "its proofs about sequences are withdrawn; please "
+                       "report this");
+    Exhausted.reset();
+    ExhaustingBudget = 0;
+    Obstacle = "a run contradicts the engine";
+  }
+  Possible = Given ? *Given : Proofs.possible();
+  if (Exhausted)
+    Possible.reset(Exhausted->Impossible);
+}
+
+void Campaign::takeIn(const Refuted &New) {
+  if (New.Impossible.empty() || !ExhaustingBudget)
+    return;
+  if (!Exhausted)
+    Exhausted = {llvm::BitVector(Possible.size()),
+                 llvm::BitVector(Possible.size())};
+  for (uint32_t Marker : New.Impossible)
+    Exhausted->Impossible.set(Marker);
+  for (uint32_t Marker : New.UnitAllows)
+    Exhausted->UnitAllows.set(Marker);
+  Exhausted->Switches.insert(New.Switches.begin(), New.Switches.end());
+  Premises.insert(New.Premises.begin(), New.Premises.end());
+  Exhausted->Premise = "assuming " + llvm::join(Premises, "; and ");
+}
+
+std::string Campaign::reasonOf(const Goal &G) const {
+  if (!Exhausted || Bench.Aims.isRefuted(G, Proofs.possible()))
+    return Proofs.premisesOf(G);
+  llvm::BitVector OfUnit = Possible;
+  OfUnit |= Exhausted->UnitAllows;
+  return (Bench.Aims.isMet(G, OfUnit)
+              ? "its function allows it, but no sequence of calls does, "
+              : "no sequence of calls gets there, ") +
+         Exhausted->Premise;
+}
+
+std::string Campaign::obstacleIn(uint32_t Function) const {
+  return Obstacle.empty() ? Proofs.obstacleIn(Function) : Obstacle;
 }
 
 /// A job is charged its budget as it starts, and what it has spent in the end.
@@ -100,7 +160,7 @@ void Campaign::settle(Activity Kind, Effort Budget, Effort Spent, bool Gained) {
   Total += Spent;
   checkProofs();
   const size_t NumWanted = Wanted.count();
-  if (Gained)
+  if (Gained || Kind == Exhaust)
     Wanted = Bench.Aims.wanted(Kept.reached(), possible());
   if (Wanted.count() == NumWanted) {
     Own.InVain += Spent;
@@ -140,6 +200,7 @@ void Campaign::startSearchJob(Activity Kind, Effort Budget, SearchWork Work) {
   auto Finish = [this, Kind, Budget](ArrayRef<StringRef> Messages, bool) {
     const size_t NumReached = Kept.reached().count();
     Effort Spent = 0;
+    bool NeedsEffort = false;
     for (StringRef Message : Messages) {
       auto Found = unpack<Finds>(Message);
       for (EntryIndex Index : Found.Picks)
@@ -149,6 +210,18 @@ void Campaign::startSearchJob(Activity Kind, Effort Budget, SearchWork Work) {
       Spent += Found.Spent;
       if (!Found.Failure.empty())
         Failure = Found.Failure;
+      takeIn(Found.Proved);
+      NeedsEffort |= Found.NeedsEffort;
+      if (!Found.Obstacle.empty() && ExhaustingBudget)
+        Obstacle = Found.Obstacle;
+      if (Found.WasLossy && !std::exchange(WasLossy, true))
+        Bench.Options.Warn("the store of states was full, so the search has "
+                           "forgotten some and may miss tests; no proof rests "
+                           "on it; see --store");
+    }
+    if (Kind == Exhaust) {
+      IsExhausting = false;
+      ExhaustingBudget *= NeedsEffort ? 4 : 0;
     }
     settle(Kind, Budget, Spent ? Spent : Budget,
            Kept.reached().count() > NumReached);
@@ -165,6 +238,25 @@ void Campaign::start(ArrayRef<Test> Tests) {
     }
     return 0;
   });
+  Bench.Pool.finishAll();
+  if (Bench.makesSequences() && Failure.empty())
+    checkConstraints();
+}
+
+void Campaign::checkConstraints() {
+  if (Bench.Options.Input.Assumptions.empty() &&
+      Bench.Options.Input.Sequences.Restrictions.empty())
+    return;
+  Bench.Pool.start(
+      [&](const Worker &Self) {
+        Self.confine(Bench.Options.Memory, /*MayTouchSystem=*/true);
+        if (const std::string Why = findContradiction(Bench); !Why.empty())
+          Self.send(Why);
+      },
+      [&](ArrayRef<StringRef> Messages, bool) {
+        if ((IsContradictory = !Messages.empty()))
+          Failure = Messages.front();
+      });
   Bench.Pool.finishAll();
 }
 
@@ -234,6 +326,9 @@ std::vector<EntryIndex> Campaign::seeds() const {
 
 bool Campaign::startSolving(Effort Budget) {
   std::vector<EntryIndex> Seeds = seeds();
+  std::erase_if(Seeds, [&](EntryIndex Seed) {
+    return Kept[Seed].Calls.Steps.size() > MaxSteps;
+  });
   sortBy(Seeds, [&](EntryIndex Seed) { return NumSolved.lookup(Seed); });
   // Each seed is taken both ways, and then again with more effort.
   struct Question {
@@ -283,6 +378,58 @@ bool Campaign::startProving(Effort Budget) {
   return HasStarted;
 }
 
+bool Campaign::startExploring(Effort Budget) {
+  using enum Strategy;
+  static constexpr Strategy Usual[] = {BestFirst, BestFirst, DepthFirst,
+                                       BestFirst, BestFirst, BreadthFirst,
+                                       BestFirst, Random};
+  ArrayRef<Strategy> Turns = Bench.Options.Input.Sequences.Strategies;
+  if (Turns.empty())
+    Turns = Usual;
+  const Strategy How = Turns[NumExpeditions++ % Turns.size()];
+  Budget *= ExploringFactor;
+  startSearchJob(
+      Explore, Budget, [&](Searcher &Runner, auto Flush, const Worker &Self) {
+        auto IsOver = [&](uint64_t Work) {
+          return Work > Budget * WorkPerEffort || Self.isCalledOff();
+        };
+        const ExpeditionReport Done =
+            explore(Bench, Runner, Kept, Wanted,
+                    {How, Bench.Options.Seed << 32 ^ NumJobs, IsOver, Flush});
+        Self.send(pack(Finds{.WasLossy = Done.WasLossy}));
+        return Done.Work / WorkPerEffort;
+      });
+  return true;
+}
+
+bool Campaign::startExhausting(Effort) {
+  if (IsExhausting || !ExhaustingBudget || Wanted.none() ||
+      ExhaustingBudget > 400 + 2 * Total)
+    return false;
+  IsExhausting = true;
+  const Effort Budget = ExhaustingBudget;
+  startSearchJob(Exhaust, Budget,
+                 [&](Searcher &Runner, auto Flush, const Worker &Self) {
+                   NativeProspector For(Bench, Kept, Wanted, Runner, Flush);
+                   For.IsMute = !isUnderWay(Solve);
+                   ExhaustionReport Done =
+                       exhaust(Bench, Budget, For, [&](const Refuted &Proved) {
+                         Self.send(pack(Finds{.Proved = Proved}));
+                       });
+                   Self.send(pack(Finds{.NeedsEffort = Done.WasShortOfEffort,
+                                        .Obstacle = std::move(Done.Obstacle)}));
+                   return Done.Spent;
+                 });
+  return true;
+}
+
+/// Strategies that the user has named are the only ones to find tests.
+bool Campaign::isUnderWay(Activity Kind) const {
+  if (Kind == Explore || Kind == Exhaust)
+    return Bench.makesSequences();
+  return Kind == Prove || Bench.Options.Input.Sequences.Strategies.empty();
+}
+
 /// Whether each wanted marker has been reached, though by no passing test. Most
 /// likely it leads to an error, and no test can pass there.
 bool Campaign::areAllFailing() const {
@@ -294,32 +441,39 @@ bool Campaign::areAllFailing() const {
 void Campaign::run(Effort Patience, bool SeeksFaults) {
   using Starter = bool (Campaign::*)(Effort);
   static constexpr Starter Starters[] = {
-      &Campaign::startSearch, &Campaign::startSolving, &Campaign::startProving};
+      &Campaign::startSearch, &Campaign::startSolving, &Campaign::startProving,
+      &Campaign::startExploring, &Campaign::startExhausting};
   // The share of each while it has had a recent gain, and otherwise.
-  static constexpr unsigned Shares[][2] = {{18, 12}, {8, 2}, {4, 1}};
+  static constexpr unsigned Shares[][2] = {
+      {18, 12}, {8, 2}, {4, 1}, {24, 8}, {24, 8}};
 
-  if (SeeksFaults || Wanted.any())
+  if (IsContradictory)
+    return;
+  if ((SeeksFaults || Wanted.any()) && isUnderWay(Search))
     startBoundaries();
   for (Bench.Pool.makeRoom(); !Bench.Pool.isCalledOff();
        Bench.Pool.makeRoom()) {
     const Effort Budget = std::clamp(Total / 12, SmallestJob, LargestJob);
     const Effort Idle = Total - TotalAtLastGain;
-    if (Wanted.none()) {
+    if (Wanted.none() && !(SeeksFaults && seeksDifference(Bench, Kept))) {
       // The goals are decided. What remains is a short look for faults.
-      if (!SeeksFaults || Idle > std::min(Patience, 500 + TotalAtLastGain) ||
+      if (!SeeksFaults || !isUnderWay(Search) ||
+          Idle > std::min(Patience, 500 + TotalAtLastGain) ||
           !(startSolving(Budget) ||
             (Accounts[Search].InVain < Budget && startSearch(Budget))))
         break;
       continue;
     }
-    if (Idle > std::max(areAllFailing() ? Patience / 12 : Patience,
-                        3 * TotalAtLastGain))
+    if (Idle >
+        std::max(Wanted.any() && areAllFailing() ? Patience / 12 : Patience,
+                 3 * TotalAtLastGain))
       break;
     auto Debt = [&](Activity Kind) {
       const Account &Own = Accounts[Kind];
       return Own.Spent / Shares[Kind][Own.InVain > 2 * Budget];
     };
-    std::vector Order = {Search, Solve, Prove};
+    std::vector Order = {Explore, Exhaust, Search, Solve, Prove};
+    std::erase_if(Order, [&](Activity Kind) { return !isUnderWay(Kind); });
     sortBy(Order, Debt);
     llvm::any_of(
         Order, [&](Activity Kind) { return (this->*Starters[Kind])(Budget); });
@@ -333,6 +487,13 @@ void Campaign::prove(const llvm::BitVector &Asked) {
     Wanted &= Asked;
     if (!startProving(Budget))
       Budget *= 2;
+    Bench.Pool.finishAll();
+  }
+  while (isUnderWay(Exhaust) && !Bench.Pool.isCalledOff()) {
+    Wanted &= Asked;
+    Total += ExhaustingBudget;
+    if (!startExhausting(0))
+      break;
     Bench.Pool.finishAll();
   }
 }

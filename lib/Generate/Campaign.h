@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Shares out the work on one subject between the native search, the solver and
-// the prover. Each gets more while it pays. All choices rest on counted work
-// and never on time, so a campaign that ends by itself repeats exactly.
+// the prover, and for sequences the two searches of states. Each gets more
+// while it pays. All choices rest on counted work and never on time, so a
+// campaign that ends by itself repeats exactly.
 
 #ifndef GBT_LIB_GENERATE_CAMPAIGN_H
 #define GBT_LIB_GENERATE_CAMPAIGN_H
@@ -24,6 +25,8 @@ public:
   void start(ArrayRef<Test> Tests);
   /// After that, why the user's code cannot be run at all; or empty.
   const std::string &failure() const { return Failure; }
+  /// That is so because the user's constraints allow no step.
+  bool isContradictory() const { return IsContradictory; }
 
   /// Works until each goal is decided, nothing more comes of it, or the workers
   /// are called off. \p Patience is how much effort may go by without a gain.
@@ -37,11 +40,24 @@ public:
   /// For sequences, what no state that the system can get into allows; nothing
   /// if no marker is refuted in that way.
   const std::optional<Exhaustion> &exhaustion() const { return Exhausted; }
+  /// The markers that are refuted in no way.
+  const llvm::BitVector &possible() const { return Possible; }
+  /// For a goal that those cannot meet, what its proof says and assumes.
+  std::string reasonOf(const Goal &G) const;
+  /// As Prover::obstacleIn.
+  std::string obstacleIn(uint32_t Function) const;
   /// A guess at how many tests the suite will have.
   size_t numTests() const;
 
 private:
-  enum Activity : uint8_t { Search, Solve, Prove, NumActivities };
+  enum Activity : uint8_t {
+    Search,
+    Solve,
+    Prove,
+    Explore,
+    Exhaust,
+    NumActivities
+  };
 
   struct Account {
     Effort Spent = 0;
@@ -60,21 +76,31 @@ private:
   bool startSearch(Effort Budget);
   bool startSolving(Effort Budget);
   bool startProving(Effort Budget);
+  bool startExploring(Effort Budget);
+  bool startExhausting(Effort Budget);
+  void checkConstraints();
+  void takeIn(const Refuted &New);
+  bool isUnderWay(Activity Kind) const;
   std::vector<EntryIndex> seeds() const;
   void checkProofs();
   bool areAllFailing() const;
-  const llvm::BitVector &possible() const {
-    return Given ? *Given : Proofs.possible();
-  }
 
   const Workbench &Bench;
   Corpus Kept;
   Prover Proofs;
   std::optional<Exhaustion> Exhausted;
   const llvm::BitVector *Given;
-  llvm::BitVector Wanted;
+  llvm::BitVector Possible, Wanted;
   uint64_t NumJobs = 0;
   std::string Failure;
+  bool IsContradictory = false, WasLossy = false;
+
+  uint64_t NumExpeditions = 0;
+  /// For the next attempt to exhaust the states; 0 if another would not help.
+  Effort ExhaustingBudget = 400;
+  bool IsExhausting = false;
+  std::set<std::string> Premises;
+  std::string Obstacle;
 
   std::array<Account, NumActivities> Accounts;
   Effort Total = 0, TotalAtLastGain = 0;

@@ -47,6 +47,10 @@ public:
     return Code[Function];
   }
   const Surroundings &around(CallableIndex C) const { return Callables[C]; }
+  /// The same for the function \p Symbol, which must have code.
+  Surroundings around(StringRef Symbol) const {
+    return gather(NodeIndices.lookup(Symbol));
+  }
   /// The functions that mention \p F.
   std::vector<const llvm::Function *> callersOf(const llvm::Function &F) const;
 

@@ -108,7 +108,7 @@ static std::string standing(const Workbench &Bench, const Campaign &Work,
       continue;
     ++Total;
     Covered += Bench.Aims.isMet(G, Work.corpus().reached());
-    Infeasible += Bench.Aims.isRefuted(G, Work.prover().possible());
+    Infeasible += Bench.Aims.isRefuted(G, Work.possible());
   }
   return llvm::formatv("{0} of {1} goals covered, {2} infeasible, after {3} s",
                        Covered, Total, Infeasible, Elapsed / 1s);
@@ -122,6 +122,8 @@ void Generator::search(const Workbench &Bench, Campaign &Work,
   Shown.alsoLog();
   Bench.Pool.setAlarm([] { return false; }, 0s);
   Work.start(earlierTests(Bench.S));
+  if (Work.isContradictory())
+    return;
   if (!Work.failure().empty())
     return Options.Warn("cannot run '" + Bench.S.Compile.File +
                         "': " + Work.failure());
@@ -272,6 +274,8 @@ Error Generator::add(const Subject &S, const std::string &Stem,
 
   Campaign Work(Bench);
   search(Bench, Work, Deadline);
+  if (Work.isContradictory())
+    return llvm::createStringError(Work.failure());
 
   Namer Words(Bench, TestNames);
   hurryAfter(Bench, Deadline - timeToConfirm(Bench, Work.numTests()));

@@ -10,6 +10,12 @@ llvm::BitVector functionsToCover(const Subject &S, const CodeMap &Map,
   for (auto [Index, C] : llvm::enumerate(S.Api.Callables))
     if (C.IsEntry)
       Chosen |= Map.around(Index).Functions;
+  if (S.Sequences) {
+    AreEntriesNamed = true;
+    for (const Reactor &R : S.Sequences->Reactors)
+      if (S.Sequences->IsOfClasses && S.Api[R.State].Destroy != NoIndex)
+        Chosen |= Map.around(S.Api.Thunks[S.Api[R.State].Destroy]).Functions;
+  }
   for (auto [Index, F] : llvm::enumerate(S.Model.Functions)) {
     const std::string &Path = S.Paths[F.At.Source];
     auto IsFileOf = [&](const Subject &Other) {

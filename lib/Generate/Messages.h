@@ -33,8 +33,8 @@ inline auto fieldsOf(Entry &E) {
                   E.Distances);
 }
 inline auto fieldsOf(Examined &E) {
-  return std::tie(E.Calls, E.Status, E.Stop, E.IsFinding, E.Observed,
-                  E.Markers);
+  return std::tie(E.Calls, E.Status, E.Stop, E.IsFinding, E.Observed, E.Markers,
+                  E.Purpose);
 }
 template <typename A, typename B> auto fieldsOf(std::pair<A, B> &P) {
   return std::tie(P.first, P.second);

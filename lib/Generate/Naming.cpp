@@ -126,6 +126,10 @@ GoalVerdict Namer::describe(const Goal &G) const {
     V.EventName = "reached";
     V.Text = G.Follows->Text;
     V.Description = "the goal `" + V.Text + "` is reached";
+    if (!G.Follows->Kind.empty()) {
+      V.MetricName = G.Follows->Kind;
+      V.Description = G.Follows->Description;
+    }
     return V;
   }
   V.MetricName = gbt::name(G.Wants.Of);
@@ -153,6 +157,8 @@ GoalVerdict Namer::describe(const Goal &G) const {
 }
 
 std::string Namer::phraseOf(const Goal &G) const {
+  if (G.Follows && !G.Follows->Phrase.empty())
+    return identifierOf(G.Follows->Phrase);
   if (G.Follows)
     return formatv("reaches_goal_{0}", G.Follows - Bench.S.Routes.data() + 1);
   const Item &I = Bench.S.Model.Functions[G.Function].Items[G.Wants.Item];
@@ -248,11 +254,15 @@ std::vector<WrittenTest> Namer::nameTests(ArrayRef<Examined> Tests) const {
   std::vector<uint32_t> Counts(Bench.S.NumMarkers);
   for (const Examined &T : Tests)
     for (uint32_t Marker : T.Markers)
-      ++Counts[Marker];
+      Counts[Marker] += T.Purpose.empty();
 
   llvm::StringSet<> Used = Taken;
   std::vector<WrittenTest> Named;
   for (const Examined &T : Tests) {
+    if (!T.Purpose.empty()) {
+      Named.push_back(name(T, T.Purpose, Used));
+      continue;
+    }
     const std::vector<Goal> Points = pointsOf(T, Counts);
     const Goal &Main = Points.front();
     const Function &F = Bench.S.Model.Functions[Main.Function];
@@ -292,6 +302,8 @@ WrittenTest Namer::nameFinding(const Examined &Found) {
       name(Found, formatv("{0}_line_{1}", Kind, At.Line).str(), Taken);
   W.Comment = {formatv("{0}: {1} in `{2}`.", shortPlace(At.File, At.Line),
                        gbt::describe(Found.Stop.Kind), functionOf(Found.Stop))};
+  if (!Found.Purpose.empty())
+    W.Comment.push_back("It is `" + Found.Purpose + "`.");
   return W;
 }
 

@@ -16,6 +16,8 @@ public:
       : Api(Api), T(T), On(On) {}
 
   bool run();
+  std::optional<Address> runPart(TypeIndex State, Address At,
+                                 const Value &Sought);
 
 private:
   struct Placed {
@@ -23,6 +25,7 @@ private:
     TypeIndex Type = 0;
   };
 
+  void makeCalls();
   void setGlobal(GlobalIndex Index, const Value &V);
   void performStep(size_t Index);
   void put(Address To, TypeIndex Of, const Value &V);
@@ -41,6 +44,7 @@ private:
   bool IsRunning = true;
   llvm::SmallDenseMap<BlockId, Placed, 16> Blocks;
   SmallVector<Placed, 8> Results, Objects;
+  Placed Earlier;
 };
 
 } // namespace
@@ -94,7 +98,7 @@ Address Performer::target(const Type &Pointer, const Value &V) {
     return Block.At + V.Bits * strideOf(Api[Block.Type]);
   }
   case Value::Kind::Result: {
-    const auto [At, Of] = Results[V.Id];
+    const auto [At, Of] = V.Id == NoIndex ? Earlier : Results[V.Id];
     return Api[Of].isIndirect() ? On.follow(At, Within(Api[Of].Element))
                                 : At + Within(Of);
   }
@@ -216,11 +220,24 @@ void Performer::performStep(size_t Index) {
   destroyLater(Result, Callee.Result);
 }
 
-bool Performer::run() {
+void Performer::makeCalls() {
   for (const auto &[Index, V] : T.Globals)
     setGlobal(Index, V);
   for (size_t Index = 0; Index < T.Steps.size() && IsRunning; ++Index)
     performStep(Index);
+}
+
+std::optional<Address> Performer::runPart(TypeIndex State, Address At,
+                                          const Value &Sought) {
+  Earlier = {At, State};
+  makeCalls();
+  if (!IsRunning)
+    return std::nullopt;
+  return target({.Element = State}, Sought);
+}
+
+bool Performer::run() {
+  makeCalls();
   if (!IsRunning && !On.resume())
     return false;
   IsRunning = true;
@@ -231,6 +248,12 @@ bool Performer::run() {
 
 bool perform(const Interface &Api, const Test &T, Stage &On) {
   return Performer(Api, T, On).run();
+}
+
+std::optional<Address> performPart(const Interface &Api, const Test &T,
+                                   Stage &On, TypeIndex State, Address Earlier,
+                                   const Value &Sought) {
+  return Performer(Api, T, On).runPart(State, Earlier, Sought);
 }
 
 } // namespace gbt

@@ -58,6 +58,16 @@ public:
 /// whether the run got to the end.
 bool perform(const Interface &Api, const Test &T, Stage &On);
 
+/// In a test that goes on from an earlier one, that test's state.
+inline Value earlierState() { return {Value::Kind::Result, NoIndex}; }
+
+/// As perform, but earlierState() is the object of the type \p State at
+/// \p Earlier, and no object is destroyed. Returns where \p Sought then points.
+std::optional<Stage::Address> performPart(const Interface &Api, const Test &T,
+                                          Stage &On, TypeIndex State,
+                                          Stage::Address Earlier,
+                                          const Value &Sought);
+
 } // namespace gbt
 
 #endif // GBT_LIB_GENERATE_PERFORM_H

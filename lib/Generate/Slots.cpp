@@ -324,7 +324,8 @@ bool repair(const Interface &Api, Test &T) {
   Repairer Mend(Api, T);
   forEachSlot(Api, T, std::ref(Mend));
   return Mend.hasSucceeded() && !T.Steps.empty() &&
-         T.Steps.size() - T.NumClosingSteps <= MaxSteps;
+         (T.Steps.size() - T.NumClosingSteps <= MaxSteps ||
+          Api.Callables[T.Steps[MaxSteps].Callee].IsStep);
 }
 
 /// In quarters of a character.

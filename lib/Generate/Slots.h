@@ -10,7 +10,8 @@
 
 namespace gbt {
 
-/// The most elements that a block has, and the most calls that a test makes.
+/// The most elements that a block has, and the most calls that a test makes
+/// unless it is a sequence.
 constexpr uint64_t MaxCount = 1 << 17;
 constexpr size_t MaxSteps = 48;
 

@@ -100,16 +100,15 @@ std::vector<GoalVerdict> judge(const Workbench &Bench, const Campaign &Done,
       for (uint32_t Marker : *Markers)
         if (!llvm::is_contained(V.Tests, Holders[Marker]->Name))
           V.Tests.push_back(Holders[Marker]->Name);
-    } else if (Bench.Aims.isRefuted(G, Done.prover().possible())) {
+    } else if (Bench.Aims.isRefuted(G, Done.possible())) {
       V.Is = Verdict::Infeasible;
-      V.Reason = Done.prover().premisesOf(G);
+      V.Reason = Done.reasonOf(G);
     } else if (Markers) {
       V.Reason = Confirmed.IsBroken
                      ? "its test fails as a program of its own; see the warning"
                      : "its test goes another way as a program of its own";
     } else {
-      V.Reason = whyUnknown(Bench, Done, Made, G,
-                            Done.prover().obstacleIn(G.Function));
+      V.Reason = whyUnknown(Bench, Done, Made, G, Done.obstacleIn(G.Function));
     }
   }
   return Verdicts;

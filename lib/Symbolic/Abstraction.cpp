@@ -101,10 +101,32 @@ void noteCallbacks(Run &R, const CallBase *Site, const Function *F) {
   R.Abstract.CallsNamed |= !IsLibrary;
 }
 
+static bool isHarmless(Run &R, const Call &C, const Function *F) {
+  if (!R.Abstract.Harmless || !R.Abstract.Harmless->contains(F) || !C.Site)
+    return false;
+  for (auto [Argument, Value] : zip(C.Site->args(), C.Arguments)) {
+    if (Value == Term::word(0) || !(Argument->getType()->isPointerTy() ||
+                                    (Value.node() && Value.node()->HasAddress)))
+      continue;
+    for (const Target &T : R.Objects.resolve(Value))
+      if (T.Object == NoObject || !R.Objects[T.Object].IsConstant ||
+          isa<Function>(R.Objects[T.Object].Source))
+        return false;
+  }
+  return true;
+}
+
 Term callOpaque(Run &R, const Call &C, const Function *F, bool Skips) {
   const Surroundings &Around = *R.Abstract.Around;
-  if (Around.Inputs.contains(F))
-    return R.arbitrary(C.Width);
+  if (Around.Inputs.contains(F) || isHarmless(R, C, F)) {
+    const Term Result = R.arbitrary(C.Width);
+    if (R.Abstract.Harmless)
+      R.Abstract.Draws.push_back({F, R.Now.When->Whole, Result});
+    // The real function may still throw.
+    if (!Around.Inputs.contains(F) && R.Abstract.HasExceptions)
+      raise(R, R.Pool.variable(1));
+    return Result;
+  }
   for (Term Argument : C.Arguments)
     R.Objects.expose(Argument);
   if (mayWrite(R, F))

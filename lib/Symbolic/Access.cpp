@@ -49,6 +49,10 @@ static SmallVector<Place, 2> locate(Run &R, Term Pointer, Term Size,
                  Fails = T.When & Touches;
       fault(R, FaultKind::NullAccess, Fails & IsNull);
       fault(R, FaultKind::OutOfBounds, Fails & ~IsNull);
+      if (R.isAbstract())
+        assume(R, ~Fails);
+      if (!R.Now.When)
+        break;
       continue;
     }
     const Object &O = R.Objects[T.Object];
@@ -156,6 +160,8 @@ static bool prepareToWrite(Run &R, ArrayRef<Place> Places) {
       continue;
     if (R.Objects[At.Object].Is == Kind::Foreign) {
       IsLost = true;
+    } else if (Term &Strays = R.Abstract.Strays; Strays.exists()) {
+      Strays |= R.Now.When->Whole & At.When & ~At.IsValid;
     } else if (mayHold(R, At.When & ~At.IsValid)) {
       R.Objects.forget(R.Now.Bytes, /*EvenPrivate=*/true);
       return false;

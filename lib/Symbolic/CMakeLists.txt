@@ -23,12 +23,15 @@ gbt_add_library(Symbolic
     Prepare.cpp
     Problem.cpp
     Proof.cpp
+    Reachability.cpp
     Routine.cpp
     Scheduler.cpp
     Search.cpp
     Solver.cpp
+    States.cpp
     Term.cpp
     Text.cpp
+    Transitions.cpp
     Z3.cpp
   USES gbtSupport gbt::CaDiCaL gbt::Z3)
 

@@ -3,42 +3,12 @@
 // Turns terms without floats into gates. The queries about one run have most of
 // their terms in common, so a circuit is kept, with all that was learned of it.
 
-#include "Gates.h"
-#include "Problem.h"
+#include "Circuit.h"
 
 namespace gbt::sym {
 
 /// Each takes about 600 bytes.
 constexpr size_t MostGates = 800'000, MostCircuits = 4;
-
-/// The lowest bit comes first.
-using Word = SmallVector<Bit, 0>;
-
-struct Circuits::Circuit : Gates {
-  using Gates::Gates;
-
-  Word wordOf(Term T) const;
-  /// Adds \p B and \p Carry to \p A, and returns the carry.
-  Bit addTo(llvm::MutableArrayRef<Bit> A, ArrayRef<Bit> B, Bit Carry);
-  Word negatedIf(Bit If, Word A);
-  Word select(Bit If, Word Then, const Word &Else);
-  Bit isBelow(const Word &A, const Word &B);
-  Bit isZero(const Word &A);
-  Word multiply(Word A, Word B);
-  /// The quotient and the remainder.
-  std::pair<Word, Word> divide(const Word &A, Word B);
-  Word shift(Op Is, Word A, const Word &By);
-  Word translate(const Node &N);
-  void add(const Node &N);
-
-  struct Translation {
-    Word Bits;
-    size_t NumGates = 0;
-  };
-  llvm::DenseMap<const Node *, Translation> Made;
-};
-
-using Circuit = Circuits::Circuit;
 
 static Word inverted(Word A) {
   for (Bit &Each : A)
@@ -211,8 +181,10 @@ Word Circuit::translate(const Node &N) {
     A.resize(N.Width, A.back());
     return A;
   default:
+    // Of an operation on floats, nothing is known.
+    A.clear();
     for (unsigned I = 0; I < N.Width; ++I)
-      A.push_back(input(usualValue(N) >> I & 1));
+      A.push_back(input(N.isFree() && I < 64 && (usualValue(N) >> I & 1)));
     return A;
   }
 }

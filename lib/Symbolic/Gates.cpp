@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Gates.h"
-#include "llvm/ADT/ArrayRef.h"
 #include <cadical.hpp>
 #include <cmath>
 
@@ -52,7 +51,7 @@ Bit Gates::add(bool Usual) {
   return Usual ? Last : -Last;
 }
 
-void Gates::addClause(std::initializer_list<Bit> Bits) {
+void Gates::addClause(ArrayRef<Bit> Bits) {
   for (Bit Each : Bits)
     Sat->Solver.add(Each);
   Sat->Solver.add(0);
@@ -61,8 +60,10 @@ void Gates::addClause(std::initializer_list<Bit> Bits) {
 Bit Gates::input(bool Usual) {
   const Bit New = add(Usual);
   Sat->Solver.phase(Last);
-  return New;
+  return Inputs.emplace_back(New);
 }
+
+void Gates::keep(Bit B) { Sat->Solver.freeze(B); }
 
 Bit Gates::both(Bit A, Bit B) {
   if (std::abs(A) > std::abs(B))
@@ -127,7 +128,7 @@ Bit Gates::choose(Bit If, Bit Then, Bit Else) {
   return Out;
 }
 
-Answer Gates::solve(ArrayRef<Bit> Assumed) {
+Answer Gates::solve(ArrayRef<Bit> Assumed, ArrayRef<Bit> AnyOf) {
   constexpr int Satisfiable = 10, Unsatisfiable = 20;
   const auto Root = Work(std::sqrt(size()));
   Sat->DecisionsCost = 2000 + 30 * Root;
@@ -135,11 +136,17 @@ Answer Gates::solve(ArrayRef<Bit> Assumed) {
   Effort.charge(10 * Microsecond + 40 * size());
   for (Bit Each : Assumed)
     Sat->Solver.assume(Each);
+  for (Bit Each : AnyOf)
+    Sat->Solver.constrain(Each);
+  if (!AnyOf.empty())
+    Sat->Solver.constrain(0);
   const int Result = Sat->Solver.solve();
   if (Result == Satisfiable)
     return Answer::Yes;
   return Result == Unsatisfiable ? Answer::No : Answer::Unknown;
 }
+
+bool Gates::needed(Bit Assumed) { return Sat->Solver.failed(Assumed); }
 
 bool Gates::valueOf(Bit B) {
   return (Sat->Solver.val(std::abs(B)) > 0) == (B > 0);

@@ -7,6 +7,8 @@
 #define GBT_LIB_SYMBOLIC_GATES_H
 
 #include "gbt/Symbolic/Solver.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <vector>
 
 namespace gbt::sym {
 
@@ -28,21 +30,30 @@ public:
   /// For all later queries.
   void require(Bit Holds) { addClause({Holds}); }
 
-  /// Spends what is left on the meter, at most.
-  Answer solve(ArrayRef<Bit> Assumed);
+  void requireAny(ArrayRef<Bit> Bits) { addClause(Bits); }
+  /// Many queries will be about it.
+  void keep(Bit B);
+
+  /// Spends what is left on the meter, at most. If \p AnyOf has any bits, one
+  /// of them is to hold as well.
+  Answer solve(ArrayRef<Bit> Assumed, ArrayRef<Bit> AnyOf = {});
   /// After a Yes.
   bool valueOf(Bit B);
+  /// After a No, whether it rests on this assumption.
+  bool needed(Bit Assumed);
+  ArrayRef<Bit> inputs() const { return Inputs; }
   size_t size() const { return Last; }
 
 private:
   struct Engine;
 
   Bit add(bool Usual);
-  void addClause(std::initializer_list<Bit> Bits);
+  void addClause(ArrayRef<Bit> Bits);
 
   Meter &Effort;
   std::unique_ptr<Engine> Sat;
   Bit Last = One;
+  std::vector<Bit> Inputs;
   llvm::DenseMap<std::pair<Bit, Bit>, Bit> Ands, Xors;
   llvm::DenseMap<std::tuple<Bit, Bit, Bit>, Bit> Choices;
 };

@@ -96,8 +96,12 @@ public:
           bool IsAbstract);
 
   const Object &operator[](ObjectId Id) const { return Objects[Id]; }
+  ObjectId size() const { return Objects.size(); }
   bool isFull() const { return Objects.size() > 1'000'000; }
   const llvm::DataLayout &layout() const { return Layout; }
+  /// In an abstract run too, null points to no object, and an access through it
+  /// ends the run.
+  bool KnowsNull = false;
 
   // Memory.cpp
 

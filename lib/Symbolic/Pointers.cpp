@@ -19,6 +19,8 @@ Target Storage::resolveLeaf(Term Pointer) {
   const auto [Rest, Constant] = asSum(Pointer);
   if (Rest.op() == Op::Address)
     return {ObjectId(Rest.node()->Detail), Always, Constant};
+  if (KnowsNull && Pointer.isConstant() && Pointer.value() < 4096)
+    return {NoObject, Always, Pointer};
   if (IsAbstract) {
     expose(Pointer);
     const uint64_t Offset = (Constant.value() + ForeignSize / 2) % ForeignSize;

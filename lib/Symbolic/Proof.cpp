@@ -32,9 +32,7 @@ static bool isCalledBack(const Function &F, const Abstraction &Notes) {
           (Notes.CallsAddressed && F.hasAddressTaken()));
 }
 
-/// \p Covered has been followed for every call, and is left out.
-static std::vector<const Function *> findUnexplored(Run &R,
-                                                    const Function *Covered) {
+std::vector<const Function *> findUnexplored(Run &R, const Function *Covered) {
   Abstraction &Notes = R.Abstract;
   const Surroundings &Around = *Notes.Around;
   SetVector<const Function *> Found;
@@ -126,7 +124,7 @@ static void decideMarkers(Run &R, const BitVector &Asked, Attempt &Outcome) {
   }
 }
 
-static bool changesRounding(const Module &Code, const Surroundings &Around) {
+bool changesRounding(const Module &Code, const Surroundings &Around) {
   static constexpr StringRef Names[] = {
       "fesetround", "fesetenv",          "feupdateenv",
       "fesetmode",  "llvm.set.rounding", "llvm.x86.sse.ldmxcsr"};

@@ -135,6 +135,21 @@ struct Abstraction {
   std::vector<Invariant> Invariants;
   llvm::DenseMap<const llvm::Function *, bool> Writes;
   std::shared_ptr<llvm::TargetLibraryInfoImpl> Library;
+
+  // For a run from a free state, of which most are states that never occur.
+
+  /// If there is such a term, a store outside its object is only noted in it.
+  /// Nothing is proved unless it is shown never to hold.
+  Term Strays;
+  /// As in System.
+  const llvm::DenseSet<const llvm::Function *> *Harmless = nullptr;
+  bool HasExceptions = false;
+  /// A call of one of those, or of an input.
+  struct Draw {
+    const llvm::Function *Callee = nullptr;
+    Term When, Result;
+  };
+  std::vector<Draw> Draws;
 };
 
 /// The reason of the cut where an abstract run skips a call to save effort.
@@ -274,6 +289,13 @@ ArrayRef<NamedBuiltin> exceptionFunctions();
 /// For a function of libm, or the intrinsic of one.
 std::optional<NamedBuiltin> findMathematics(StringRef Name);
 Term land(Run &R, const Operation &O);
+
+// Proof.cpp
+
+/// As in Proof. \p Covered has been followed for every call, and is left out.
+std::vector<const llvm::Function *>
+findUnexplored(Run &R, const llvm::Function *Covered);
+bool changesRounding(const llvm::Module &Code, const Surroundings &Around);
 
 // Abstraction.cpp
 

@@ -23,6 +23,7 @@ gbt_add_tool(gbt
     RunCommand.cpp
     Running.cpp
     SelectCommand.cpp
+    SequenceFlags.cpp
     ShowCommand.cpp
     SuiteSummary.cpp
     TestCommand.cpp

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "FamilyFlags.h"
+#include "SequenceFlags.h"
 #include "SuiteSummary.h"
 #include "gbt/Support/SourceKind.h"
 #include "llvm/Support/FileSystem.h"
@@ -28,6 +29,7 @@ struct GenerateFlags {
       "function", cl::value_desc("NAME..."), cl::CommaSeparated,
       cl::desc("The entry points, by name or glob (default: every function "
                "that the files define)")};
+  SequenceFlags Sequences;
   cl::list<std::string> Cover{
       "cover", cl::value_desc("METRIC,..."), cl::CommaSeparated,
       cl::desc("The metrics whose obligations are the goals (default: "
@@ -88,7 +90,9 @@ static std::vector<std::string> takeSources(GenerateFlags &Flags) {
     cl::list<std::string> *Owner = nullptr;
     unsigned Latest = 0;
     for (cl::list<std::string> *List :
-         {std::addressof(Flags.Functions), std::addressof(Flags.Merged)})
+         {std::addressof(Flags.Functions), std::addressof(Flags.Merged),
+          std::addressof(Flags.Sequences.Steps),
+          std::addressof(Flags.Sequences.Classes)})
       for (int Given = 0; Given < List->getNumOccurrences(); ++Given)
         if (const unsigned At = List->getPosition(Given);
             At > Latest && At < Flags.Files.getPosition(Index)) {
@@ -154,7 +158,8 @@ static Error readBudget(const GenerateFlags &Flags, GenerateOptions &Options) {
 static Error readGoals(const GenerateFlags &Flags, GenerateOptions &Options) {
   if (Error E = parseMetrics(Flags.Cover).moveInto(Options.Metrics))
     return E;
-  Options.CallsEveryFunction = Flags.Cover.empty() && Flags.Routes.empty();
+  Options.CallsEveryFunction = Flags.Cover.empty() && Flags.Routes.empty() &&
+                               !Options.Input.Sequences.isSpecific();
   if (Flags.Cover.empty())
     Options.Metrics = Options.CallsEveryFunction
                           ? std::vector{Metric::Decision, Metric::MCDC}
@@ -221,6 +226,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
                    .References = Flags.References,
                    .Allowed = Flags.Allowed,
                    .Links = Flags.Links};
+  if (Error E = Flags.Sequences.read(Options.Input))
+    return E;
   if (Error E = readBudget(Flags, Options))
     return E;
   if (Error E = readGoals(Flags, Options))

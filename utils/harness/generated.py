@@ -129,7 +129,8 @@ def generate(
     log = suite.folder.with_suffix(".log")
     command: Command = [
         *("timeout", "--kill-after=10", f"{2 * seconds + 60:g}"),
-        *(GBT, "generate", source, "-o", suite.folder, "--emit", "c"),
+        *(GBT, "generate", source, "-o", suite.folder),
+        *([] if "--emit" in options else ["--emit", "c"]),
         *("--time", f"{seconds:g}", *options, "--", *suite.flags),
     ]
     start = time.perf_counter()

@@ -65,7 +65,7 @@ void Generalizer::sample(const Test &T, Survey &S) {
   Examined Seen = Examine.examine(T);
   if (Seen.Status == RunStatus::Passed)
     Examine.addObservers(Seen);
-  forgetPreparations(Seen);
+  forgetPreparations(*Menu->second, Seen);
   ProductSet On = S.Left & Stands.ofCalls(Seen.Calls) &
                   Stands.Asked.agreeing(Examine.run(Seen.Calls).Switches, P);
   if (Seen.Stop.Kind == FaultKind::Difference)

@@ -119,7 +119,7 @@ std::vector<Test> Visitor::knownTests() const {
         llvm::sys::path::filename(S.Includes.Sources.front().Path))
       return;
     std::optional<Test> T = restoreTest(S.Api, Stored.Calls);
-    if (!T)
+    if (!T || !Bench.Menu.conform(*T))
       return;
     ProductSet On = Stands.ofCalls(*T);
     if (Own && Trip.Mode >= FamilyMode::Products)
@@ -182,9 +182,12 @@ void Visitor::round(const Setting &At, bool SeeksFaults) {
     Tests.push_back(withoutClosingSteps(T.Calls));
   Book.adopt(At.Bench, At.P, Tests, Only);
   if (const std::optional<Exhaustion> &Proof = Work.exhaustion()) {
-    const ProductSet On =
-        Stands.Whole &
-        Stands.Asked.agreeing(llvm::to_vector(Proof->Switches), At.P);
+    ProductSet On = Stands.Whole & Stands.Asked.agreeing(
+                                       llvm::to_vector(Proof->Switches), At.P);
+    // Another product may have other calls to make.
+    for (auto [C, Has] : llvm::zip(Bench.S.Api.Callables, Stands.Callables))
+      if (C.IsEntry)
+        On = Space.contains(Has, At.P) ? On & Has : On - Has;
     Book.refute(
         [&](uint32_t Marker) {
           return (Proof->Impossible[Marker] ? On : ProductSet()) |

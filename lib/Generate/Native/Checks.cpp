@@ -52,6 +52,7 @@ public:
   void visitGetElementPtrInst(llvm::GetElementPtrInst &I);
   void visitICmpInst(llvm::ICmpInst &I);
   void visitFCmpInst(llvm::FCmpInst &I);
+  void visitTruncInst(llvm::TruncInst &I);
   void visitSwitchInst(llvm::SwitchInst &I);
   void visitIntrinsicInst(llvm::IntrinsicInst &I);
   void visitCallBase(llvm::CallBase &I);
@@ -193,6 +194,16 @@ void Checker::visitICmpInst(llvm::ICmpInst &I) {
        static_cast<llvm::Value *>(&I));
 }
 
+/// A sequence has to be led to where a flag is set.
+void Checker::visitTruncInst(llvm::TruncInst &I) {
+  if (!S.Sequences || IsModel || !I.getType()->isIntegerTy(1) ||
+      !isa<llvm::LoadInst>(I.getOperand(0)))
+    return;
+  B.SetInsertPoint(I.getNextNode());
+  llvm::Value *Flag = &I;
+  call(hooks::compare, addComparisons(1), Flag, 0, 1, Flag);
+}
+
 void Checker::visitFCmpInst(llvm::FCmpInst &I) {
   if (I.getType()->isVectorTy())
     return;
@@ -278,10 +289,17 @@ void Checker::check(llvm::Function &F) {
       BackEdges;
   llvm::FindFunctionBackedges(F, BackEdges);
 
-  for (Instruction *I :
-       llvm::to_vector(llvm::make_pointer_range(llvm::instructions(F)))) {
+  const llvm::Function *Original = S.Code->getFunction(F.getName());
+  const auto All =
+      llvm::to_vector(llvm::make_pointer_range(llvm::instructions(F)));
+  llvm::const_inst_iterator Own;
+  if (Original)
+    Own = llvm::inst_begin(Original);
+  for (Instruction *I : All) {
     B.SetInsertPoint(I);
     visit(I);
+    Result.Comparers.resize(Result.Comparisons.size(),
+                            Original ? &*Own++ : nullptr);
   }
   for (auto [I, Replacement] : std::exchange(Replaced, {})) {
     if (Replacement)

@@ -25,6 +25,8 @@ struct CheckedCode {
   llvm::StringMap<SiteIndex> Starts;
   /// For each comparison, the function of the model that makes it, or NoIndex.
   std::vector<uint32_t> Comparisons;
+  /// For each, its instruction in the subject's own code.
+  std::vector<const llvm::Instruction *> Comparers;
   std::deque<std::vector<uint64_t>> SwitchCases;
 
   struct Variable {

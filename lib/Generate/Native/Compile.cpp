@@ -93,7 +93,7 @@ Machine::create(const Subject &S, const CodeMap &Map, bool OnlyEntries) {
   if (!Memory)
     return Memory.takeError();
   std::unique_ptr<Machine> M(new Machine(S, std::move(*Memory)));
-  M->OnlyEntries = OnlyEntries;
+  M->OnlyEntries = OnlyEntries || S.Sequences;
   if (Error E = M->compile(Map))
     M->Failure = toString(std::move(E));
   return M;

@@ -108,6 +108,10 @@ public:
 
   bool call(ThunkIndex Thunk, Address Arguments, Address Result) override {
     Watcher.spend(100);
+    // The end of an object is a part of its life.
+    if (M.S.Sequences && M.S.Sequences->IsOfClasses)
+      for (const Reactor &R : M.S.Sequences->Reactors)
+        Watcher.IsCounting |= M.S.Api[R.State].Destroy == Thunk;
     const bool Returned = callCatching(thunkOf(M, Thunk), bytesAt(Arguments),
                                        bytesAt(Result), Watcher.Seen.Exception);
     Watcher.Site = 0;
@@ -210,7 +214,9 @@ Error Machine::start() {
   for (const auto &[Symbol, V] : Code.Variables) {
     if (V.Image != NoIndex)
       std::memcpy(bytesAt(V.Address), Exports[V.Image], V.Size);
-    if (!V.IsConstant && Symbol != S.RouteState)
+    if (Symbol.starts_with(GhostPrefix))
+      Ghosts.push_back(V.Address);
+    else if (!V.IsConstant)
       Hidden[V.Address] = V.Size;
   }
   for (auto [G, At] : llvm::zip_equal(S.Api.Globals, Globals))
@@ -240,6 +246,15 @@ Error Machine::start() {
     if (O.IsLive && O.isOnHeap())
       Hidden[O.Begin] = O.Size;
   Memory->save();
+  if (S.Sequences) {
+    // What a test sets for each step is no part of the state.
+    llvm::DenseSet<uintptr_t> Inputs;
+    for (auto [G, At] : llvm::zip_equal(S.Api.Globals, Globals))
+      if (G.Is == Global::Kind::Queue ||
+          llvm::is_contained(S.Sequences->Inputs, G.Symbol))
+        Inputs.insert(At);
+    States.emplace(Watcher, Inputs);
+  }
   SwitchesOfStart = Watcher.Seen.Switches;
   return Error::success();
 }
@@ -269,7 +284,7 @@ void Machine::reset(const RunOptions &Options) {
   Seen.Work = 1500;
 
   if (Options.Continues) {
-    for (uintptr_t At : Globals)
+    for (uintptr_t At : llvm::concat<uintptr_t>(Globals, Ghosts))
       if (Memory->contains(At) && !Hidden.contains(At))
         llvm::copy(Memory->saved(At, Memory->at(At).Size), bytesAt(At));
   } else {
@@ -362,12 +377,49 @@ const Run &Machine::run(const Test &T, const RunOptions &Options) {
         llvm::find(Globals, Watcher.Inputs.back()) - Globals.begin();
   if (Options.Observed)
     noteAftermath(*Options.Observed);
+  closeStreams();
+  return Seen;
+}
+
+const Run &Machine::advance(const Test &T, Passage &Way,
+                            const RunOptions &Options) {
+  reset(Options);
+  Watcher.FailingAllocation = 0;
+  if (Options.Observed)
+    *Options.Observed = {};
+  Performance Stage(*this, T, Options.Observed);
+  std::optional<uintptr_t> Object;
+  Watcher.guard([&] {
+    uintptr_t Earlier = 0;
+    if (!Way.From.empty())
+      Earlier = States->restore(Way.From);
+    else if (Way.State != NoIndex && Way.Holder == earlierState())
+      Earlier =
+          Stage.allocate(S.Api[Way.State].Size, S.Api[Way.State].Alignment, 0);
+    Object = performPart(S.Api, T, Stage, Way.State, Earlier, Way.Holder);
+  });
+  Way.To.clear();
+  if (Object)
+    States->capture(*Object, Way.To);
+  Watcher.Seen.Work += 4 * Way.To.size();
+  Way.Taken.clear();
+  for (GlobalIndex G : llvm::make_first_range(T.Globals))
+    if (S.Api.Globals[G].Is == Global::Kind::Queue && Globals[G])
+      Way.Taken.emplace_back(G, reinterpret_cast<size_t *>(Globals[G])[2]);
+  if (Options.Observed) {
+    Options.Observed->Ended = Watcher.Seen.Ended;
+    Options.Observed->Exception = Watcher.Seen.Exception;
+  }
+  closeStreams();
+  return Watcher.Seen;
+}
+
+void Machine::closeStreams() {
   llvm::append_range(Watcher.ClosedStreams,
                      llvm::make_first_range(Watcher.OpenStreams));
   Watcher.OpenStreams.clear();
   for (FILE *Stream : std::exchange(Watcher.ClosedStreams, {}))
     std::fclose(Stream);
-  return Seen;
 }
 
 bool Machine::isOnHeap(uintptr_t Cell) const {

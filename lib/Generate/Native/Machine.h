@@ -7,6 +7,7 @@
 #define GBT_LIB_GENERATE_NATIVE_MACHINE_H
 
 #include "Checks.h"
+#include "Snapshots.h"
 
 namespace llvm::orc {
 class LLJIT;
@@ -36,6 +37,20 @@ struct RunOptions {
   Outcome *Observed = nullptr;
 };
 
+/// A run that goes on from a stored state, and leaves one.
+struct Passage {
+  /// Of the object that holds the state, or NoIndex.
+  TypeIndex State = NoIndex;
+  /// As Snapshots has them. From is empty at the program's start, and To unless
+  /// the last step has returned.
+  StringRef From;
+  std::string To;
+  /// What points to that object afterwards; Zero if there is none.
+  Value Holder;
+  /// For each queue that the test sets, how many of its values were taken.
+  SmallVector<std::pair<GlobalIndex, size_t>> Taken;
+};
+
 class Machine {
 public:
   /// Runs none of the user's code. The arguments must outlive the machine. With
@@ -53,6 +68,9 @@ public:
   }
   /// As CheckedCode::Comparisons.
   ArrayRef<uint32_t> comparisons() const { return Code.Comparisons; }
+  ArrayRef<const llvm::Instruction *> comparers() const {
+    return Code.Comparers;
+  }
 
   // The rest is for workers alone.
 
@@ -69,6 +87,9 @@ public:
   ArrayRef<uint32_t> switchesOfStart() const { return SwitchesOfStart; }
   /// The result lasts until the next run.
   const Run &run(const Test &T, const RunOptions &Options = {});
+  /// As run, but by performPart.
+  const Run &advance(const Test &T, Passage &Way,
+                     const RunOptions &Options = {});
   /// Whether the last run has left alive what its step \p Step returned, or
   /// what the first element of the block \p Block points to.
   bool ownsResult(size_t Step) const;
@@ -83,6 +104,7 @@ private:
   Error compile(const CodeMap &Map);
   void reset(const RunOptions &Options);
   void noteAftermath(Outcome &Observed);
+  void closeStreams();
   bool isOnHeap(uintptr_t Cell) const;
 
   const Subject &S;
@@ -101,6 +123,10 @@ private:
   std::vector<std::pair<uintptr_t, std::string>> ForeignState;
   /// The address and size of all state that a test file cannot restore.
   std::map<uintptr_t, uint64_t> Hidden;
+
+  /// Those of the variables that clauses and routes keep.
+  std::vector<uintptr_t> Ghosts;
+  std::optional<Snapshots> States;
 
   // Of the last run.
   std::vector<uintptr_t> Results;

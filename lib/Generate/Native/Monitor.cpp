@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Monitor.h"
+#include "gbt/Generate/Sequences.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
 #include <cmath>
@@ -174,11 +175,17 @@ void Monitor::release(uintptr_t Address, Outcome::Release By) {
 }
 
 void hooks::mark(uint32_t Marker) {
-  Run &Seen = Monitor::active().Seen;
+  Monitor &M = Monitor::active();
+  Run &Seen = M.Seen;
   Seen.Work += 3;
-  if (Monitor::active().IsCounting && Marker < Seen.Counts.size() &&
-      Seen.Counts[Marker]++ == 0)
-    Seen.Markers.push_back(Marker);
+  if (Marker < Seen.Counts.size()) {
+    if (M.IsCounting && Seen.Counts[Marker]++ == 0)
+      Seen.Markers.push_back(Marker);
+  } else if (Marker == PauseMarker) {
+    M.WasCounting = std::exchange(M.IsCounting, false);
+  } else if (Marker == ResumeMarker) {
+    M.IsCounting = M.WasCounting;
+  }
 }
 
 int32_t hooks::readSwitch(uint32_t Switch) {

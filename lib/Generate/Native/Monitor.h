@@ -67,6 +67,8 @@ struct Monitor {
   uint32_t Salt = 0;
   bool KeepsOperands = false;
   bool IsCounting = false;
+  /// What that was ahead of the latest clause.
+  bool WasCounting = false;
   bool AbortIsAssumption = false;
   uint32_t FailingAllocation = 0;
   /// Their values in the product at hand.

@@ -13,7 +13,7 @@ using Origin = Arena::Origin;
 
 /// How much of a result is worth asserting.
 constexpr uint64_t MaxText = 256, MaxListed = 16, MaxElements = 1 << 16;
-constexpr unsigned MaxDepth = 2;
+constexpr unsigned MaxDepth = 2, MaxBlocks = 64;
 
 template <typename T> static T load(uintptr_t At) {
   T Result;
@@ -161,14 +161,20 @@ Value Observer::read(uintptr_t At, TypeIndex Index, unsigned Depth) {
 
 StepOutcome Observer::readState() {
   StepOutcome State;
-  // Reading a container makes more objects.
-  for (const Arena::Object &O : llvm::to_vector(llvm::make_filter_range(
-           Watcher.Memory.recent(),
-           [](const Arena::Object &O) { return O.Block; })))
-    if (auto Known = BlockTypes.find(O.Block);
-        O.IsLive && Known != BlockTypes.end())
-      State.Blocks[O.Block] = readElements(
-          O.Begin, Known->second, O.Size / strideOf(Api[Known->second]), 1);
+  for (; NumSeen < Watcher.Memory.recent().size(); ++NumSeen)
+    if (BlockTypes.contains(Watcher.Memory.recent()[NumSeen].Block))
+      Blocks.push_back(NumSeen);
+  for (auto [Position, Index] : llvm::enumerate(Blocks)) {
+    // Reading a container makes more objects.
+    const Arena::Object O = Watcher.Memory.recent()[Index];
+    // Of a long sequence, the state and the latest arguments have to do.
+    if (!O.IsLive ||
+        (Position >= MaxBlocks && Position + MaxBlocks < Blocks.size()))
+      continue;
+    const TypeIndex Element = BlockTypes.at(O.Block);
+    State.Blocks[O.Block] =
+        readElements(O.Begin, Element, O.Size / strideOf(Api[Element]), 1);
+  }
   for (auto [Index, G] : llvm::enumerate(Api.Globals))
     if (G.Is != Global::Kind::Queue && Globals[Index])
       State.Globals[Index] = read(Globals[Index], G.Type, 0);

@@ -41,6 +41,9 @@ private:
   ArrayRef<uintptr_t> Globals;
   Caller Call;
   std::map<BlockId, TypeIndex> BlockTypes;
+  /// Where the blocks are among the run's objects, of which so many are seen.
+  std::vector<size_t> Blocks;
+  size_t NumSeen = 0;
   /// Those of the steps before the one at hand.
   ArrayRef<uintptr_t> EarlierResults;
   StepOutcome Before;

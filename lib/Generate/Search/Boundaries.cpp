@@ -53,7 +53,7 @@ void Searcher::tryBoundaries(CallableIndex Entry, uint64_t WorkLimit) {
   for (unsigned Tries = 0; Tries < 48 && work() < Start + WorkLimit / 2;
        ++Tries) {
     Test T = Change.invent(Entry);
-    if (!repair(Api, T))
+    if (!Menu.conform(T))
       continue;
     const Run &Seen = run(T, Quick);
     if (Seen.Status == RunStatus::Passed || !Shape)
@@ -66,7 +66,7 @@ void Searcher::tryBoundaries(CallableIndex Entry, uint64_t WorkLimit) {
   Test &T = *Shape;
   const CodeMap::Surroundings &Around = Menu.Map.around(Entry);
   for (GlobalIndex G : ArrayRef(Around.Globals).take_front(8))
-    if (!Menu.IsProgram && Api.Globals[G].Is != Global::Kind::Queue &&
+    if (Menu.maySet(G) && Api.Globals[G].Is != Global::Kind::Queue &&
         Api[Api.Globals[G].Type].isScalar())
       T.Globals.try_emplace(G);
   std::vector<std::pair<Value *, std::vector<uint64_t>>> Inputs;

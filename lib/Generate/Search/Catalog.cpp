@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Catalog.h"
+#include "../Slots.h"
 #include "llvm/IR/Module.h"
 
 namespace gbt {
@@ -89,10 +90,18 @@ Catalog::Catalog(const Subject &S, const CodeMap &Map, bool AreEntriesNamed,
       }
     }
   }
-  IsProgram = S.Includes.IsVerifierTask && Entries.size() == 1 &&
+  if (S.Sequences) {
+    Sequences.emplace(S, Absent);
+    IsHelper.reset();
+  }
+  IsProgram = S.Includes.IsVerifierTask && !Sequences && Entries.size() == 1 &&
               Api.Callables[Entries.front()].Name == "main";
   // Test-Comp has no way to say so, and a linked test no way to do it.
   CanFailAllocations = !IsProgram && !S.Includes.IsLinked;
+}
+
+bool Catalog::conform(Test &T) const {
+  return Sequences ? Sequences->conform(T) : repair(Api, T);
 }
 
 } // namespace gbt

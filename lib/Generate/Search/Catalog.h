@@ -6,6 +6,7 @@
 #define GBT_LIB_GENERATE_SEARCH_CATALOG_H
 
 #include "../CodeMap.h"
+#include "../Sequence/Grammar.h"
 
 namespace gbt {
 
@@ -55,6 +56,16 @@ struct Catalog {
   bool CanFailAllocations = false;
   /// In a family, the values of the switches in the product at hand.
   std::vector<int32_t> Switches;
+  /// If tests are sequences, what they may be made of.
+  std::optional<Grammar> Sequences;
+
+  /// Makes \p T, which has no closing steps, well formed and a test that may be
+  /// written. Returns false if it cannot be.
+  bool conform(Test &T) const;
+  bool maySet(GlobalIndex G) const {
+    return Sequences ? Sequences->maySet(G)
+                     : !IsProgram || Api.Globals[G].Is == Global::Kind::Queue;
+  }
 
 private:
   std::vector<Uses> ByType;

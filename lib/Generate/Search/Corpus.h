@@ -72,6 +72,9 @@ public:
   EntryIndex nearest(uint32_t Comparison) const {
     return isOpen(Comparison) ? Nearest[Comparison].Holder : NoIndex;
   }
+  uint64_t leastDistance(uint32_t Comparison) const {
+    return Nearest[Comparison].Distance;
+  }
   /// One that passes the closest marker to \p Marker in its function, but for
   /// the first \p Skipped of those.
   EntryIndex neighbour(uint32_t Marker, const CodeMap &Map,

@@ -202,8 +202,13 @@ std::optional<Test> Examiner::withReference(const Test &T) const {
     return std::nullopt;
   // A version from another file has state of its own, which tests do not set.
   for (GlobalIndex G : llvm::make_first_range(T.Globals))
-    if (!llvm::is_contained(Menu.Map.around(Reference).Globals, G))
+    if (Menu.Sequences
+            ? Api.Globals[G].Is == Global::Kind::Variable &&
+                  !Api.Globals[G].IsUndefined
+            : !llvm::is_contained(Menu.Map.around(Reference).Globals, G))
       return std::nullopt;
+  if (Menu.Sequences && !Menu.Sequences->hasOneObject(T))
+    return std::nullopt;
   Test Swapped = T;
   Swapped.FailingAllocation = 0;
   for (Step &Call : Swapped.Steps)
@@ -226,6 +231,16 @@ static bool differ(Outcome A, const Outcome &B) {
          });
 }
 
+/// The step at which the outcomes part.
+std::optional<size_t> Examiner::firstDifference(const Test &T,
+                                                const Outcome &Mine,
+                                                const Outcome &Theirs) const {
+  if (Menu.Sequences)
+    return Menu.Sequences->firstDifference(T, Mine, Theirs);
+  return differ(Mine, Theirs) ? std::optional(T.Steps.size() - 1)
+                              : std::nullopt;
+}
+
 bool Examiner::mayDiffer(const Test &T) {
   const std::optional<Test> Swapped = withReference(T);
   if (!Swapped)
@@ -234,20 +249,34 @@ bool Examiner::mayDiffer(const Test &T) {
   run(T, {.Observed = &Mine});
   run(*Swapped, {.Observed = &Theirs});
   return !Mine.Steps.empty() && Theirs.Ended != Ending::Faulted &&
-         differ(Mine, Theirs);
+         firstDifference(T, Mine, Theirs);
 }
 
 Examined Examiner::examine(Test T, const Run **Last) {
   if (std::optional<Test> Swapped = withReference(T)) {
     const Examined Theirs = runVaried(std::move(*Swapped), nullptr);
     Examined Mine = runVaried(T, Last);
-    if (Mine.Status == RunStatus::Passed &&
-        Theirs.Status == RunStatus::Passed &&
-        differ(Mine.Observed, Theirs.Observed)) {
+    auto IsComparable = [&](const Examined &E) {
+      return E.Status == RunStatus::Passed ||
+             (Menu.Sequences && E.Status == RunStatus::Leaks);
+    };
+    const std::optional<size_t> Parting =
+        IsComparable(Mine) && IsComparable(Theirs)
+            ? firstDifference(T, Mine.Observed, Theirs.Observed)
+            : std::nullopt;
+    if (Parting && *Parting + 1 < T.Steps.size()) {
+      T.Steps.resize(*Parting + 1);
+      return examine(std::move(T), Last);
+    }
+    if (Parting) {
       Mine.Status = RunStatus::Faulted;
       Mine.Stop = {FaultKind::Difference,
                    Native.siteOf(Api.Callables[T.Steps.back().Callee].Symbol)};
       Mine.IsFinding = true;
+      if (Menu.Sequences) {
+        Menu.Sequences->expectAsModel(T, Mine.Observed, Theirs.Observed);
+        return Mine;
+      }
       Mine.Observed = Theirs.Observed;
       for (StepOutcome &Step : Mine.Observed.Steps)
         std::erase_if(Step.Globals, [&](const auto &Changed) {
@@ -260,8 +289,22 @@ Examined Examiner::examine(Test T, const Run **Last) {
   return runVaried(std::move(T), Last);
 }
 
+/// Returns whether there is one, and the test passes with it.
+bool Examiner::addPostamble(Examined &Passing) {
+  Test T = withoutClosingSteps(Passing.Calls);
+  if (!Menu.Sequences || !Menu.Sequences->close(T, Menu.Sequences->postamble()))
+    return false;
+  addReleases(T);
+  Examined Closed = runVaried(std::move(T), nullptr);
+  if (Closed.Status != RunStatus::Passed)
+    return false;
+  Closed.Purpose = Passing.Purpose;
+  Passing = std::move(Closed);
+  return true;
+}
+
 void Examiner::addObservers(Examined &Passing) {
-  if (Passing.Observed.Ended != Ending::Returned)
+  if (Passing.Observed.Ended != Ending::Returned || addPostamble(Passing))
     return;
   const Test Plain = withoutClosingSteps(Passing.Calls);
   const auto LastIndex = uint32_t(Plain.Steps.size() - 1);

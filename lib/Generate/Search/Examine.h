@@ -24,12 +24,17 @@ struct Examined {
   Outcome Observed;
   /// In order.
   std::vector<uint32_t> Markers;
+  /// If not empty, the user has asked for this test whatever it covers; and
+  /// these are words for its name.
+  std::string Purpose;
 };
 
 class Examiner {
 public:
   Examiner(Machine &Native, const Catalog &Menu)
       : Native(Native), Menu(Menu), Api(Menu.Api) {}
+
+  const Catalog &catalog() const { return Menu; }
 
   /// As Machine::run, and counts its work.
   const Run &run(const Test &T, const RunOptions &Options = {}) {
@@ -56,6 +61,9 @@ public:
 
 private:
   void addReleases(Test &T);
+  bool addPostamble(Examined &Passing);
+  std::optional<size_t> firstDifference(const Test &T, const Outcome &Mine,
+                                        const Outcome &Theirs) const;
   Examined runVaried(Test T, const Run **Last);
   std::optional<Test> withReference(const Test &T) const;
 

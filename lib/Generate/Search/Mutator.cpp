@@ -29,7 +29,7 @@ void Mutator::setGlobal(Test &T) {
   if (Read.empty())
     return;
   const GlobalIndex G = Dice.pickEarly(Read);
-  if (Menu.IsProgram && Api.Globals[G].Is != Global::Kind::Queue)
+  if (!Menu.maySet(G))
     return;
   if (T.Globals.contains(G) && Dice.percent(50)) {
     T.Globals.erase(G);
@@ -253,6 +253,15 @@ void Mutator::borrowSteps(Test &T) {
 }
 
 bool Mutator::mutate(Test &T, const Operands &Compared, Test &Another) {
+  return mutate(T, Compared, Another,
+                Menu.IsProgram       ? 0
+                : T.Steps.size() > 1 ? 35
+                                     : 12) &&
+         (!Menu.Sequences || Menu.conform(T));
+}
+
+bool Mutator::mutate(Test &T, const Operands &Compared, Test &Another,
+                     unsigned StepShare) {
   struct Change {
     void (Mutator::*Apply)(Test &);
     unsigned Weight;
@@ -270,7 +279,6 @@ bool Mutator::mutate(Test &T, const Operands &Compared, Test &Another) {
   Seen = &Compared;
   Other = &Another;
 
-  const unsigned StepShare = Menu.IsProgram ? 0 : T.Steps.size() > 1 ? 35 : 12;
   for (unsigned Left = 1 + Dice.low(Dice.percent(85) ? 3 : 8); Left-- > 0;) {
     const ArrayRef<Change> Changes =
         Dice.percent(StepShare) ? ArrayRef(OfSteps) : ArrayRef(OfValues);

@@ -34,8 +34,13 @@ public:
 
   /// \p Other is a test to borrow from. Returns whether \p T is well formed.
   bool mutate(Test &T, const Operands &Seen, Test &Other);
+  /// The same, and it keeps the calls.
+  bool mutateValues(Test &T, const Operands &Seen, Test &Other) {
+    return mutate(T, Seen, Other, /*StepShare=*/0);
+  }
 
 private:
+  bool mutate(Test &T, const Operands &Seen, Test &Other, unsigned StepShare);
   const Slot &pickSlot(ArrayRef<Slot> Slots, size_t NumSteps);
   const ComparedPair *pickComparison();
   Maker makerFor(Test &T, size_t Position);

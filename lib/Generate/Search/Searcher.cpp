@@ -137,6 +137,8 @@ void Searcher::follow(Test T, const Run &First, uint64_t WorkLimit) {
 }
 
 void Searcher::attempt(Test T, uint64_t WorkLimit) {
+  if (Menu.Sequences && !Menu.conform(T))
+    return;
   const Run &Seen = run(T, WorkLimit);
   follow(std::move(T), Seen, WorkLimit);
 }

@@ -59,7 +59,7 @@ Simplifier::Simplifier(Examiner &Examine, const Interface &Api, Examined Start,
 
 bool Simplifier::tryTest(Test T) {
   Examine.Work += 1000 + 2 * Cost;
-  if (!MayGoOn() || !repair(Api, T) ||
+  if (!MayGoOn() || !Examine.catalog().conform(T) ||
       !Api.Callables[T.Steps.back().Callee].IsEntry)
     return false;
   const uint32_t NewCost = costOf(Api, T);
@@ -103,11 +103,14 @@ void Simplifier::dropCalls() {
     Change(T);
     tryTest(std::move(T));
   };
-  for (size_t Index = Current.Steps.size(); Index-- > 0;) {
+  for (size_t Index = Current.Steps.size(); Index-- > 0 && MayGoOn();) {
     Try([&](Test &T) { eraseStep(Api, T, Index); });
     // A call that hands on an object of the same type may not be needed.
-    for (uint32_t Earlier = 0; Earlier < Index && Index < Current.Steps.size();
-         ++Earlier)
+    const bool IsUsed = llvm::any_of(Slots, [&](const Slot &S) {
+      return S.V->Is == Kind::Result && S.V->Id == Index;
+    });
+    for (uint32_t Earlier = 0;
+         IsUsed && Earlier < Index && Index < Current.Steps.size(); ++Earlier)
       Try([&](Test &T) {
         for (const Slot &S : slotsOf(Api, T))
           if (S.V->Is == Kind::Result && S.V->Id == Index)

@@ -36,11 +36,10 @@ static std::optional<Value> initialValue(const Subject &S, const Global &G) {
 Defaults::Defaults(const Subject &S, const Catalog &Menu, Test &T)
     : Api(S.Api) {
   for (GlobalIndex Index : Menu.Map.around(T.Steps.back().Callee).Globals) {
-    const Global &G = Api.Globals[Index];
     if (Added.size() == MostGlobals || T.Globals.contains(Index) ||
-        (Menu.IsProgram && G.Is != Global::Kind::Queue))
+        !Menu.maySet(Index))
       continue;
-    if (std::optional<Value> Initial = initialValue(S, G))
+    if (std::optional<Value> Initial = initialValue(S, Api.Globals[Index]))
       T.Globals[Index] = Added[Index] = *Initial;
   }
 }

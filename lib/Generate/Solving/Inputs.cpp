@@ -127,12 +127,15 @@ Inputs::Inputs(const Subject &S, const Catalog &Menu, Test From, size_t Growth,
         Pool.resize(Pool.variable(Seed.FailingAllocation < 256 ? 8 : 32,
                                   Seed.FailingAllocation),
                     32);
+  // No test sets the state of a sequence.
+  const Value *State =
+      Menu.Sequences ? Menu.Sequences->stateIn(Shape) : nullptr;
   size_t Room = MostZeros;
   for (bool Changed = true; std::exchange(Changed, false);)
     // Parts come first, since they move when their whole grows.
     for (const std::vector<Slot> Slots = slotsOf(S.Api, Shape);
          const Slot &Each : llvm::reverse(Slots))
-      Changed |= spellOut(S.Api, Each, Room);
+      Changed |= Each.V != State && spellOut(S.Api, Each, Room);
 
   const std::vector<Slot> Slots = slotsOf(S.Api, Shape);
   for (const Slot &Each : Slots)

@@ -31,12 +31,8 @@ static bool hasLaxFloats(const CompileCommand &Compile) {
   });
 }
 
-Refutation refute(const Subject &S, const llvm::Function &Start, bool IsProgram,
-                  const llvm::BitVector &Asked, Effort Budget,
-                  sym::Variability *Products) {
+sym::Surroundings surroundingsOf(const Subject &S) {
   sym::Surroundings Around;
-  Around.Products = Products;
-  Around.IsProgram = IsProgram;
   Around.HasLaxFloats = hasLaxFloats(S.Compile);
   for (const auto &[Symbol, Place] : S.OrderDependent)
     if (const llvm::Function *F = S.Code->getFunction(Symbol))
@@ -54,7 +50,17 @@ Refutation refute(const Subject &S, const llvm::Function &Start, bool IsProgram,
   for (const std::string &Thunk : S.Api.Thunks)
     if (const llvm::Function *F = S.Code->getFunction(Thunk))
       Around.Hidden.insert(F);
+  if (const llvm::Function *Restrict = S.Code->getFunction(RestrictFunction))
+    Around.Inputs.insert(Restrict);
+  return Around;
+}
 
+Refutation refute(const Subject &S, const llvm::Function &Start, bool IsProgram,
+                  const llvm::BitVector &Asked, Effort Budget,
+                  sym::Variability *Products) {
+  sym::Surroundings Around = surroundingsOf(S);
+  Around.Products = Products;
+  Around.IsProgram = IsProgram;
   sym::Meter Work(Budget * sym::Millisecond);
   sym::Proof Shown = prove(Start, Around, Asked, Work);
   return {std::move(Shown), llvm::divideCeil(Work.spent(), sym::Millisecond)};

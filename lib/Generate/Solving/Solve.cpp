@@ -43,7 +43,8 @@ static void seekDifference(const Subject &S, Inputs &Given,
                            const sym::Settings &How, Prospector &For) {
   const Callable &Own = S.Api.Callables[Callee];
   const llvm::Function *Code = S.Code->getFunction(Own.Symbol);
-  if (Own.Reference == NoIndex || !Code || Code->isDeclaration() ||
+  if (Own.Reference == NoIndex || S.Sequences || !Code ||
+      Code->isDeclaration() ||
       !For.wantsFault(FaultKind::Difference, placeOf(Code->front().front())))
     return;
   sym::Meter &Effort = Solve.pool().meter();

@@ -47,6 +47,9 @@ sym::Settings settingsFor(const Subject &S, const Catalog &Menu, Reach How);
 Effort solve(const Subject &S, const Catalog &Menu, Test Seed, Reach How,
              Effort Budget, Prospector &For);
 
+/// What a proof may take for granted of the code around that of \p S.
+sym::Surroundings surroundingsOf(const Subject &S);
+
 struct Refutation : sym::Proof {
   Effort Spent = 0;
 };

@@ -5,6 +5,7 @@
 #include "Flags.h"
 #include "ForeignAsm.h"
 #include "Order.h"
+#include "Reactors.h"
 #include "Routes.h"
 #include "Types.h"
 #include "gbt/Frontend/Lexer.h"
@@ -30,7 +31,7 @@ static Request makeRequest(const Building &Job) {
     else if (Job.Options.Links && sourceKind(Path) != SourceKind::Other)
       Asked.Hidden.insert(Path);
   }
-  if (!Job.Options.Routes.empty())
+  if (!Job.Options.Routes.empty() && !Job.Options.Sequences.areWanted())
     Asked.BeforeEntry =
         formatv("__builtin_memset({0}, 0, sizeof {0}); ", RouteVariable);
   return Asked;
@@ -70,6 +71,9 @@ static Error generate(const Building &Job, const UnitText &Text,
   if (Error E = planRoutes(Job.Options, Parsed, Result.Lowered, Probes)
                     .moveInto(Result.Routes))
     return E;
+  if (Job.Options.Sequences.areWanted())
+    Probes.Prelude += formatv("enum {{ {0} = {1} };\n", FirstClauseMarker,
+                              Result.Routes.NumMarkers);
   Result.Errors = generateCode(Job.Command, Text, Probes, Result.Lowered.Tokens,
                                Context, Result.Code);
   return Error::success();
@@ -102,7 +106,7 @@ static Error reject(const Building &Job, const Attempt &Failed,
   for (const CompileError &E : Failed.Errors) {
     const Piece *Cause = Text.pieceAt(E.HarnessLine);
     if (Cause && Cause->Is == Piece::Kind::Precondition)
-      return flagError("assumption", Cause->Key, E.Message);
+      return flagError(Cause->What, Cause->Key, E.Message);
     if (auto Route = Failed.Routes.Predicates.find({E.Path, E.Line});
         !Cause && Route != Failed.Routes.Predicates.end())
       return flagError("goal", Route->second, E.Message);
@@ -172,6 +176,13 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
   for (const llvm::GlobalObject &Own : S.Code->global_objects())
     if (Own.isStrongDefinitionForLinker() && !Own.hasLocalLinkage())
       std::erase(S.Libraries, Job.Libraries.Objects.lookup(Own.getName()));
+  S.Routes = std::move(Compiled.Routes.Routes);
+  S.NumMarkers = Compiled.Routes.NumMarkers;
+  if (!S.Routes.empty())
+    S.RouteState = RouteVariable;
+  if (D.Sequences)
+    if (Error E = finishSequences(D, Compiled.Lowered.Model, S))
+      return E;
   S.Forbidden = forbidCalls(*S.Code, Job.Options.Allowed, Job.Libraries);
   if (Error E = finishModule(*S.Code))
     return E;
@@ -203,10 +214,6 @@ static Error finish(const Building &Job, Draft &D, Attempt &Compiled,
   for (const std::string &Path : S.Paths)
     S.IsGiven.push_back(Job.Given.contains(Path));
   S.Files = readUnitFiles(S.Model, S.Paths, lexFile);
-  S.Routes = std::move(Compiled.Routes.Routes);
-  S.NumMarkers = Compiled.Routes.NumMarkers;
-  if (!S.Routes.empty())
-    S.RouteState = RouteVariable;
   for (const Route &R : S.Routes)
     Job.Met.Answered.insert(R.Text);
 
@@ -258,9 +265,9 @@ Expected<std::optional<Subject>> buildSubject(const Building &Job,
     applyEdits(Compiled->Code, D.Edits);
     if (noteMissing(D, *Compiled->Code.Module, Asked))
       continue;
-    report(Job, D);
     if (Error E = finish(Job, D, *Compiled, S))
       return E;
+    report(Job, D);
     return std::optional(std::move(S));
   }
 }

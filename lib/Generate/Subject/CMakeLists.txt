@@ -2,9 +2,11 @@ target_sources(gbtGenerate PRIVATE
   Abilities.cpp
   Build.cpp
   Calls.cpp
+  Clauses.cpp
   Code.cpp
   Combine.cpp
   Declarations.cpp
+  DefUse.cpp
   Draft.cpp
   Drafting.cpp
   Entries.cpp
@@ -15,9 +17,11 @@ target_sources(gbtGenerate PRIVATE
   Inspect.cpp
   Lengths.cpp
   Makers.cpp
+  Modes.cpp
   Names.cpp
   Order.cpp
   Passes.cpp
+  Reactors.cpp
   References.cpp
   Routes.cpp
   Speller.cpp

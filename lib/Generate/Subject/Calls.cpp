@@ -265,7 +265,7 @@ std::string performCall(const Draft &D, const Call &C) {
 }
 
 CallableIndex addCall(Draft &D, const Call &C, const Twine &Key,
-                      const Twine &Before) {
+                      const Twine &Before, const Twine &After) {
   const ASTContext &AST = D.Unit.AST;
   Callable Result = C.Described;
   std::string Checks;
@@ -273,7 +273,7 @@ CallableIndex addCall(Draft &D, const Call &C, const Twine &Key,
     if (C.Function && Parameter.Declared &&
         refusesNull(*C.Function, Parameter.Declared->getFunctionScopeIndex()))
       Checks += "__gbt_assume(" + argumentOf(D, C, Position) + " != 0); ";
-  Result.Thunk = D.addThunk(Key, Checks + Before + performCall(D, C));
+  Result.Thunk = D.addThunk(Key, Checks + Before + performCall(D, C) + After);
   if (Result.Thunk == NoIndex)
     return NoIndex;
 

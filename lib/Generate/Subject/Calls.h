@@ -30,10 +30,10 @@ std::string argumentOf(const Draft &D, const Call &C, size_t Position);
 /// The statements of a thunk.
 std::string performCall(const Draft &D, const Call &C);
 
-/// Adds \p C with the thunk that \p Key names, which runs \p Before first.
-/// Returns NoIndex if that has been rejected.
+/// Adds \p C with the thunk that \p Key names, which runs \p Before first
+/// and \p After last. Returns NoIndex if that has been rejected.
 CallableIndex addCall(Draft &D, const Call &C, const Twine &Key,
-                      const Twine &Before = "");
+                      const Twine &Before = "", const Twine &After = "");
 
 /// The key of the thunk of \p F.
 std::string keyOf(const clang::FunctionDecl &F);

@@ -46,7 +46,11 @@ struct Piece {
   /// For a Precondition, the text of its flag.
   std::string Key;
   std::string Text;
+  /// What a message calls that flag.
+  StringRef What = "assumption";
 };
+
+struct SequenceDraft;
 
 struct Draft {
   Draft(const Declarations &Unit, const Request &Asked);
@@ -87,6 +91,8 @@ struct Draft {
   std::vector<std::string> Warnings;
   std::vector<Piece> Pieces;
   ModuleEdits Edits;
+  /// Null unless its tests are sequences.
+  std::shared_ptr<SequenceDraft> Sequences;
   /// A thunk instantiates a function that the model knows only as a template.
   bool Instantiates = false;
 

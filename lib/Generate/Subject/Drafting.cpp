@@ -2,6 +2,7 @@
 
 #include "Drafting.h"
 #include "Abilities.h"
+#include "Reactors.h"
 #include "Types.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringExtras.h"
@@ -90,7 +91,8 @@ static void describeUnit(Draft &D) {
 Error fillDraft(Draft &D) {
   describeUnit(D);
   addType(D, D.Unit.AST.VoidTy);
-  addEntries(D);
+  if (Error E = addEntries(D))
+    return E;
   if (D.Api.Callables.empty() && !D.Asked.Options.IsVariant)
     return Error::success();
   if (Error E = addVariables(D))
@@ -105,6 +107,9 @@ Error fillDraft(Draft &D) {
   }
   if (!D.isWholeProgram())
     addLibraryCallables(D);
+  if (D.Sequences)
+    if (Error E = completeSequences(D))
+      return E;
   return addReferences(D);
 }
 

@@ -12,7 +12,7 @@ namespace gbt {
 
 // Entries.cpp
 /// With their preconditions.
-void addEntries(Draft &D);
+Error addEntries(Draft &D);
 /// The functions, methods and constructors that make or change the objects of
 /// the draft's types.
 void addHelpers(Draft &D);

@@ -4,6 +4,7 @@
 #include "Drafting.h"
 #include "Flags.h"
 #include "Names.h"
+#include "Reactors.h"
 #include "Types.h"
 #include "clang/AST/TypeOrdering.h"
 #include "clang/Basic/SourceManager.h"
@@ -59,7 +60,7 @@ static void addEntry(Draft &D, const FunctionDecl &F, Call C) {
       D, C, keyOf(F), assumeCommandLine(D, C) + Before + D.Asked.BeforeEntry);
 }
 
-void addEntries(Draft &D) {
+Error addEntries(Draft &D) {
   auto IsUnderTest = [&](const FunctionDecl *F) {
     const FunctionDecl *Written = writtenDefinition(*F);
     return Written && !Written->isDefaulted() && !Written->isDeleted() &&
@@ -76,6 +77,7 @@ void addEntries(Draft &D) {
   const bool IsProgram = Patterns.empty() && D.Includes.IsVerifierTask &&
                          llvm::any_of(Own, std::mem_fn(&FunctionDecl::isMain));
 
+  const bool MakesSequences = D.Asked.Options.Sequences.areWanted();
   llvm::StringSet<> Entries;
   for (const FunctionDecl *F : Own) {
     const std::string Name = modelName(*F);
@@ -86,13 +88,15 @@ void addEntries(Draft &D) {
       continue;
     }
     Entries.insert(Name);
-    if (IsProgram ? F->isMain()
-                  : Patterns.empty() || matchesAny(Patterns, Name))
+    if (!MakesSequences &&
+        (IsProgram ? F->isMain()
+                   : Patterns.empty() || matchesAny(Patterns, Name)))
       addEntry(D, *F, std::move(*C));
   }
   // One overload or instance is enough.
   std::erase_if(D.Uncallable,
                 [&](const auto &Entry) { return Entries.count(Entry.first); });
+  return MakesSequences ? addReactors(D) : Error::success();
 }
 
 namespace {
@@ -187,7 +191,7 @@ void addHelpers(Draft &D) {
     if (Written && !D.Offered.contains(F) && !Written->isDefaulted() &&
         !F->isMain() && !isa<CXXConstructorDecl>(F) &&
         !D.Asked.References.contains(D.Unit.pathOf(*Written)) &&
-        Relevant.serves(*F))
+        (!D.Sequences || F->isExternallyVisible()) && Relevant.serves(*F))
       addHelper(D, *F);
   }
 }

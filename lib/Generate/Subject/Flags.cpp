@@ -29,8 +29,7 @@ std::optional<std::pair<StringRef, StringRef>> splitReference(StringRef Flag) {
   return std::pair(Function.trim(), Other.trim());
 }
 
-/// Splits \p Text at each semicolon outside quotes.
-static SmallVector<StringRef> splitStops(StringRef Text) {
+SmallVector<StringRef> splitStops(StringRef Text) {
   SmallVector<StringRef> Stops;
   size_t Start = 0;
   char Quote = 0;
@@ -102,8 +101,71 @@ bool hasPredicates(const SubjectOptions &Options) {
   });
 }
 
+Clause parseClause(StringRef Text) {
+  static const llvm::Regex Name("^[[:alpha:]_*][[:alnum:]_:*]*$");
+  const auto [Function, Expression] = splitAssumption(Text);
+  if (Function == Text.trim() || !Name.match(Function))
+    return {"", Text.trim()};
+  return {Function, Expression.empty() ? "1" : Expression};
+}
+
+std::optional<std::pair<unsigned, StringRef>> splitProfile(StringRef Flag) {
+  const auto [Digits, Rest] = Flag.split(':');
+  unsigned Weight = 0;
+  if (Digits.trim().getAsInteger(10, Weight) || !Weight || Weight > 1'000'000)
+    return std::nullopt;
+  return std::pair(Weight, Rest.trim());
+}
+
+static Error checkClause(StringRef What, StringRef Flag, StringRef Text) {
+  if (Text.trim().empty())
+    return flagError(What, Flag, "an expression is missing");
+  return isBalanced(Text) ? Error::success()
+                          : flagError(What, Flag, Unbalanced);
+}
+
+static Error checkSequenceFlags(const SubjectOptions &Options) {
+  const SequenceOptions &Own = Options.Sequences;
+  const std::pair<StringRef, ArrayRef<std::string>> Lists[] = {
+      {"goal", Own.Waypoints},
+      {"scenario", Own.Scenarios},
+      {"invariant", Own.Invariants},
+      {"restriction", Own.Restrictions},
+      {"assumption", Options.Assumptions},
+      {"mode", Own.Modes}};
+  for (auto [What, Flags] : Lists) {
+    for (StringRef Flag : Flags) {
+      const SmallVector<StringRef> Parts = splitStops(Flag);
+      const bool IsList = What == "goal" || What == "scenario";
+      if (Parts.size() > (IsList ? 31 : 1) || (!IsList && Parts[0] != Flag))
+        return flagError(What, Flag,
+                         IsList ? "it has more than 31 parts"
+                                : "it must be one expression, without ';'");
+      for (StringRef Part : Parts)
+        if (Error E = checkClause(What, Flag, Part))
+          return E;
+    }
+  }
+  for (StringRef Flag : Own.Profile) {
+    const auto Parts = splitProfile(Flag);
+    if (!Parts)
+      return flagError("profile", Flag,
+                       "write 'WEIGHT: EXPRESSION', with a whole number from 1 "
+                       "to 1000000");
+    if (Error E = checkClause("profile", Flag, Parts->second))
+      return E;
+  }
+  return Error::success();
+}
+
 Error checkFlags(const SubjectOptions &Options) {
+  const bool AreClauses = Options.Sequences.areWanted();
+  if (AreClauses)
+    if (Error E = checkSequenceFlags(Options))
+      return E;
   for (StringRef Flag : Options.Assumptions) {
+    if (AreClauses)
+      break;
     auto [Function, Expression] = splitAssumption(Flag);
     if (Function.empty() || Expression.empty())
       return flagError("assumption", Flag, "write 'FUNCTION: EXPRESSION'");

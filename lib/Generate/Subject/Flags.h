@@ -27,6 +27,21 @@ Expected<std::vector<Stop>> parseRoute(StringRef Flag);
 /// where it faults would then be taken for that code's own doing.
 bool hasPredicates(const SubjectOptions &Options);
 
+/// Splits \p Text at each semicolon outside quotes.
+SmallVector<StringRef> splitStops(StringRef Text);
+
+/// As in Sequences.h.
+struct Clause {
+  /// Empty if it is about any step.
+  StringRef Function;
+  StringRef Expression;
+};
+
+Clause parseClause(StringRef Text);
+
+/// The weight and the clause; nothing if \p Flag has no weight.
+std::optional<std::pair<unsigned, StringRef>> splitProfile(StringRef Flag);
+
 /// Finds the mistakes that show without any source.
 Error checkFlags(const SubjectOptions &Options);
 

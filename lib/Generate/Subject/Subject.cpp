@@ -36,6 +36,7 @@ private:
                                        const Combination &Whole);
   Error loadCombined(const Summary &First);
   Error checkFunction(StringRef Pattern);
+  Error checkSequences();
   Error checkMatches();
 
   const SubjectOptions &Options;
@@ -187,7 +188,23 @@ Error Loader::checkFunction(StringRef Pattern) {
   return IsCallable ? Error::success() : llvm::createStringError(Refusal);
 }
 
+Error Loader::checkSequences() {
+  const SequenceOptions &Own = Options.Sequences;
+  if (!Own.areWanted() || !Subjects.empty())
+    return Error::success();
+  if (!Own.Classes.empty())
+    return llvm::createStringError("the files define no class '" +
+                                   Own.Classes.front() +
+                                   "', or none of its members");
+  if (Error E = checkFunction(Own.Steps.front()))
+    return E;
+  return llvm::createStringError("no test can call '" + Own.Steps.front() +
+                                 "'");
+}
+
 Error Loader::checkMatches() {
+  if (Error E = checkSequences())
+    return E;
   for (StringRef Pattern : Options.Functions)
     if (Error E = checkFunction(Pattern))
       return E;

@@ -3,6 +3,7 @@
 #include "Types.h"
 #include "Abilities.h"
 #include "Lengths.h"
+#include "Names.h"
 #include "clang/AST/CXXInheritance.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/StringExtras.h"
@@ -102,7 +103,10 @@ static Kind kindOfRecord(const Draft &D, QualType T, const RecordDecl &Record) {
   if (isContainer(D, T))
     return Kind::Container;
   if (Class && Standard != "pair" &&
-      (!Class->isAggregate() || Class->isLambda() || !canDestroy(D.Unit, T)))
+      (!Class->isAggregate() ||
+       matchesAny(D.Asked.Options.Sequences.Classes,
+                  Class->getQualifiedNameAsString()) ||
+       Class->isLambda() || !canDestroy(D.Unit, T)))
     return Kind::Class;
   // The likes of pthread_mutex_t and mbstate_t start as zero.
   if (!D.Unit.isUsers(Record) && Standard != "array" &&

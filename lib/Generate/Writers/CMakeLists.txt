@@ -3,6 +3,7 @@ target_sources(gbtGenerate PRIVATE
   Filling.cpp
   Frameworks.cpp
   Literals.cpp
+  Loops.cpp
   Script.cpp
   Surroundings.cpp
   Syntax.cpp

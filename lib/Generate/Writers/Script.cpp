@@ -2,6 +2,7 @@
 
 #include "Script.h"
 #include "Checks.h"
+#include "Loops.h"
 #include "Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -31,6 +32,7 @@ private:
   std::string resultName(size_t Index);
   void returningStep(size_t Index);
   void lastStep(size_t Index);
+  void addPattern(size_t Index, Paragraph &To);
 
   Toolbox &Tools;
   const Interface &Api;
@@ -129,9 +131,12 @@ std::vector<std::string> Narrator::arguments(const Step &S) {
   const Callable &Callee = Api.Callables[S.Callee];
   std::vector<std::string> Result;
   for (auto [Parameter, V] : llvm::zip_equal(Callee.Parameters, S.Arguments))
-    Result.push_back(Result.empty() && Callee.Is == Callable::Kind::Method
-                         ? receiver(Callee, V)
-                         : Named.argument(Parameter, V, Callee.IsOverloaded));
+    if (Result.size() + Callee.NumAssigned == Callee.Parameters.size())
+      Named.setGlobal({.Name = Parameter.Name, .Type = Parameter.Type}, V);
+    else
+      Result.push_back(Result.empty() && Callee.Is == Callable::Kind::Method
+                           ? receiver(Callee, V)
+                           : Named.argument(Parameter, V, Callee.IsOverloaded));
   Named.finishValues();
   return Result;
 }
@@ -201,10 +206,61 @@ void Narrator::returningStep(size_t Index) {
       Results.push_back(Name);
   }
   // The calls that prepare and clean up have tests of their own.
-  if (Index + 1 + Calls.NumClosingSteps == Calls.Steps.size())
+  if (Callee.IsStep || Index + 1 + Calls.NumClosingSteps == Calls.Steps.size())
     Checked.expectChanges(Seen);
   else
     Checked.noteChanges(Seen);
+}
+
+/// A step can be a row of a table if it takes and gives only numbers.
+void Narrator::addPattern(size_t Index, Paragraph &To) {
+  const Step &S = Calls.Steps[Index];
+  const Callable &Callee = Api.Callables[S.Callee];
+  const StepOutcome &Seen = Expected.Steps[Index];
+  const Type &Returned = Api[Callee.Result];
+  auto IsCell = [](const Type &Of, const Value &V) {
+    return Of.isScalar() && !Of.Before.empty() && V.Is <= Value::Kind::Scalar;
+  };
+  if (!Callee.IsStep || Callee.Is == Callable::Kind::Constructor ||
+      Named.isResultUsed(Index) || !Seen.Blocks.empty() ||
+      !Seen.Globals.empty() ||
+      (Returned.Is != Type::Kind::Void &&
+       (!IsCell(Returned, Seen.Result) || Returned.Is == Type::Kind::Float)))
+    return;
+  for (auto [Position, P, V] : llvm::enumerate(Callee.Parameters, S.Arguments))
+    if (Position == Callee.State ? V.Is == Value::Kind::Block
+                                 : !IsCell(Api[P.Type], V))
+      return;
+
+  auto AddCell = [&](StringRef Name, const Type &Of, const Value &V) {
+    To.Cells.push_back(
+        {Name.substr(Name.rfind(':') + 1).str(), &Of,
+         scalarLiteral(Tools, Of, V.Bits, {0, Name, Callee.IsOverloaded})});
+    return placeholder(To.Cells.size() - 1);
+  };
+  std::vector<std::string> Arguments;
+  for (auto [Position, P, V] : llvm::enumerate(Callee.Parameters, S.Arguments))
+    if (Position + Callee.NumAssigned >= Callee.Parameters.size())
+      To.Pattern.push_back(
+          {Line::Kind::Code,
+           P.Name + " = " + AddCell(P.Name, Api[P.Type], V) + ";"});
+    else if (Position != Callee.State)
+      Arguments.push_back(AddCell(P.Name, Api[P.Type], V));
+    else
+      Arguments.push_back(Callee.Is == Callable::Kind::Method
+                              ? receiver(Callee, V)
+                              : Named.argument(P, V, Callee.IsOverloaded));
+  const std::string Call = callText(Api, Callee, Arguments);
+  if (Returned.Is == Type::Kind::Void)
+    To.Pattern.push_back({Line::Kind::Code, Call + ";"});
+  else
+    To.Pattern.push_back({Returned.Size > 4 || Returned.Is == Type::Kind::Bool
+                              ? Line::Kind::Equal
+                          : Returned.IsSigned || Returned.IsText ||
+                                  Returned.Is == Type::Kind::Enum
+                              ? Line::Kind::Signed
+                              : Line::Kind::Unsigned,
+                          Call, AddCell("expected", Returned, Seen.Result)});
 }
 
 /// The step that does not return.
@@ -270,11 +326,24 @@ Script Narrator::run() {
 
   const bool Returns = Expected.Ended == Ending::Returned;
   const size_t Count = std::min(Expected.Steps.size(), Calls.Steps.size());
-  for (size_t Index = 0; Index < Count; ++Index)
-    if (Returns || Index + 1 < Count)
+  std::vector<Paragraph> Steps;
+  for (size_t Index = 0; Index < Count; ++Index) {
+    const size_t First = Out.Statements.size();
+    const bool HasReturned = Returns || Index + 1 < Count;
+    if (HasReturned)
       returningStep(Index);
     else
       lastStep(Index);
+    // Only a sequence is long enough for loops.
+    if (Steps.empty() && !Api.Callables[Calls.Steps[Index].Callee].IsStep)
+      continue;
+    Steps.push_back({ArrayRef(Out.Statements).drop_front(First)});
+    if (HasReturned)
+      addPattern(Index, Steps.back());
+  }
+  for (const Paragraph &Each : Steps)
+    Out.Statements.resize(Out.Statements.size() - Each.Lines.size());
+  fold(Steps, Named, Out);
   Named.closeStreams();
   excuseUnused(Out, Tools, Results);
 
