@@ -33,7 +33,7 @@ struct FamilySuite {
   struct Goal {
     /// The FileName::Path of one of Results::Files.
     std::string Path;
-    uint64_t Line = 0;
+    int64_t Line = 0;
     /// A sentence, with its code in backticks.
     std::string Text;
     std::string MetricName, Verdict, Reason;
@@ -45,7 +45,7 @@ struct FamilySuite {
   struct Finding {
     /// As FileName::Path has it. The file need not be in the results.
     std::string Path;
-    uint64_t Line = 0;
+    int64_t Line = 0;
     std::string Message, On;
     /// Empty if the finding is that a product does not build.
     std::string Reproducer;
