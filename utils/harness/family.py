@@ -217,16 +217,21 @@ class FamilyCheck:
         folder = self.work / "product"
         for product, true in chosen:
             flags = [*self.suite.flags, *flags_of(product)]
-            seen = measure(self.source, driver, tests, flags, folder)
+            try:
+                seen = measure(self.source, driver, tests, flags, folder)
+            except Failure as failure:
+                raise Failure(f"with {label(product)}: {failure}") from None
             for fault in self.check_product(true, seen, bool(calls)):
                 yield f"with {label(product)}: {fault}"
 
     def check_findings(self) -> Iterator[str]:
         for each in self.record["findings"]:
             on = [p for p, true in self.valid if each["condition"] in true]
-            if self.is_exhaustive and not on:
+            # The products of an #error are not valid.
+            if each["kind"] == "build-error" or not (on or self.is_exhaustive):
+                continue
+            if not on:
                 yield f"'{each['message']}' is found on no product"
-            if each["kind"] == "build-error" or not on:
                 continue
             flags = [*self.suite.flags, *flags_of(on[-1])]
             suite = Suite(self.suite.folder, flags)

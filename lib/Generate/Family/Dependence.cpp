@@ -9,7 +9,7 @@ namespace gbt::family {
 Dependence::Dependence(const Presence &Has, ArrayRef<std::string> Shared)
     : Has(Has), Code(Has.Code), Always{.Names = Shared.vec()} {
   for (auto [Index, C] : llvm::enumerate(Code.Chunks))
-    if (C.IsAlwaysNeeded)
+    if (C.IsAlwaysNeeded || usesCounter(Has, C))
       Always.Chunks.push_back(Index);
 }
 

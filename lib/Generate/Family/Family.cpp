@@ -22,6 +22,9 @@ using namespace family;
 using namespace std::chrono_literals;
 using llvm::formatv;
 
+/// For code that no entry point needs, and that may still break a build.
+constexpr unsigned MostExtraParses = 32;
+
 namespace {
 
 struct NamedMode {
@@ -171,6 +174,13 @@ Error FamilyGenerator::explore() {
     auto &[V, Goals] = Visited.emplace_back(std::move(*Next), Agenda());
     if (Error E = visitAll(*V, 0, Goals))
       return E;
+  }
+  for (unsigned Done = 0; Done < MostExtraParses && !isDue(); ++Done) {
+    Expected<bool> WasLeft = All.parseAnother();
+    if (!WasLeft)
+      return WasLeft.takeError();
+    if (!*WasLeft)
+      break;
   }
   if (!WasCutShort)
     if (Error E = checkFlagsAgainst(All.inputFor(Space.pick(~All.broken()))))

@@ -23,6 +23,19 @@ bool isNamedWithout(const Presence &Has, const Chunk &C, RegionIndex R,
   return IsNamed;
 }
 
+bool usesCounter(const Presence &Has, const Chunk &C) {
+  constexpr StringRef Name = "__COUNTER__";
+  return C.Is == Chunk::Kind::Code && Has.Code.Used.contains(Name) &&
+         isNamedWithout(Has, C, None, Name, 0);
+}
+
+/// A class of C++ may have a constructor, whatever its name.
+static bool isScalarOfTheLibrary(StringRef Type) {
+  return isAmong(Type, "bool size_t ssize_t ptrdiff_t") ||
+         (Type.ends_with("_t") &&
+          (Type.starts_with("int") || Type.starts_with("uint")));
+}
+
 namespace {
 
 /// Looks for lifts in one chunk.
@@ -125,11 +138,12 @@ uint32_t Scout::endOfPlainDeclaration(uint32_t First,
           (IsValue || !Has.Code.Macros.contains(Word)))
         return First;
     } else if (isIdentifier(Word)) {
-      // A class of C++ may have a constructor.
       if (isAmong(Word, "return goto else do case break continue throw delete "
                         "using typedef extern") ||
-          (F.IsCXX && NumWords == 0 && !isKeyword(Word) && Word != "bool" &&
-           !Word.ends_with("_t")) ||
+          Has.Code.Macros.contains(Word) ||
+          (F.IsCXX && NumWords == 0 && !isKeyword(Word) &&
+           (!isScalarOfTheLibrary(Word) ||
+            Has.Code.Declaring.contains(Word))) ||
           (F.IsCXX && isAmong(Word, "const static struct volatile")))
         return First;
       if (NumWords++ && isAmong(F.spelling(At + 1), "; , = ["))
@@ -296,7 +310,7 @@ bool Scout::isLiftableValue(uint32_t Token) const {
 Lifts::Lifts(const Presence &Has, bool Rewrites) : Has(&Has) {
   for (auto [Index, C] : llvm::enumerate(Has.Code.Chunks)) {
     const UnitFile &F = Has.Code.Files[C.File];
-    if (!C.HasBody || !F.IsGiven || !F.IsReadOnce ||
+    if (!C.HasBody || !F.IsGiven || !F.IsReadOnce || usesCounter(Has, C) ||
         llvm::any_of(llvm::seq(C.First, C.End), [&](uint32_t At) {
           return isAmong(F.spelling(At), "constexpr consteval template");
         }))

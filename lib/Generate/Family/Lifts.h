@@ -92,6 +92,9 @@ private:
 bool isNamedWithout(const Presence &Has, const Chunk &C, RegionIndex R,
                     StringRef Name, uint32_t From);
 
+/// Then the text of \p C decides what `__COUNTER__` is in all code after it.
+bool usesCounter(const Presence &Has, const Chunk &C);
+
 } // namespace gbt::family
 
 #endif // GBT_LIB_GENERATE_FAMILY_LIFTS_H

@@ -86,9 +86,23 @@ bool Presence::isOpaque(RegionIndex R) const {
 }
 
 bool Presence::isPlatforms(RegionIndex R) const {
-  const Diagram Own = Regions[R] & Space.valid();
-  return !isOpaque(R) && Own == (Regions[Code.Regions[R].Parent] &
-                                 Space.valid() & Own.exists(Features));
+  auto IsConditional = [&](ChunkIndex Index) {
+    const Chunk &C = Code.Chunks[Index];
+    const Diagram &Own = Regions[Code.Files[C.File].Regions[C.First]];
+    return Own != Own.exists(Features);
+  };
+  auto Varies = [&](StringRef Name) {
+    return Name == "##" || dimensionOf(Name) != None ||
+           llvm::any_of(Code.Macros.lookup(Name), IsConditional);
+  };
+  // Its presence would not tell: `#if A` adds nothing to it within `#if A`.
+  const UnitFile &F = Code.Files[Code.Regions[R].File];
+  for (ArmIndex A = Code.Regions[R].Arm; A != NoArm; A = F.Arms[A].Previous)
+    for (StringRef Word :
+         operandsOf(F.lexed(), F.lexed().Directives[F.Arms[A].Opening]))
+      if (Varies(Word) || llvm::any_of(wordsBehind(Code, Word).keys(), Varies))
+        return false;
+  return !isOpaque(R);
 }
 
 } // namespace gbt::family

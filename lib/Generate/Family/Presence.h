@@ -40,7 +40,7 @@ public:
   ProductSet alike(RegionIndex R, const Point &P) const;
   /// Whether an opaque atom has a say in it.
   bool isOpaque(RegionIndex R) const;
-  /// Whether only unknowns tell it from the region around it.
+  /// Whether no feature has a say in the tests of the arm's own group.
   bool isPlatforms(RegionIndex R) const;
 
   /// The dimension whose macro this is, or None.

@@ -82,9 +82,15 @@ void Variants::findRoots() {
               return Name.starts_with("__VERIFIER_nondet");
             });
   std::vector<ChunkIndex> Bodies;
-  for (auto [Index, C] : llvm::enumerate(Code.Chunks))
-    if (C.HasBody && Code.Files[C.File].IsGiven)
+  for (auto [Index, C] : llvm::enumerate(Code.Chunks)) {
+    if (!Code.Files[C.File].IsGiven)
+      continue;
+    if (C.HasBody)
       Bodies.push_back(Index);
+    if (C.Is == Chunk::Kind::Code || C.Is == Chunk::Kind::Include)
+      Unparsed.push_back(
+          {{.Chunks = {ChunkIndex(Index)}}, Has.of(C) & Space.valid()});
+  }
   for (auto [Position, Index] : llvm::enumerate(Bodies)) {
     const Chunk &C = Code.Chunks[Index];
     if (Position * Options.NumShards / Bodies.size() != Options.Shard)
@@ -261,7 +267,28 @@ Expected<std::unique_ptr<Variant>> Variants::attempt(const Point &P) {
   }
   if (HasChanged)
     return nullptr;
+  if (IsByProduct)
+    V->Limit = Space.only(P);
+  for (Root &R : Unparsed)
+    if (!R.Left.isFalse())
+      R.Left -= V->alike(R.Code);
   return V;
+}
+
+std::optional<Point> Variants::choose(ArrayRef<ProductSet> Wishes) const {
+  if (llvm::all_of(Wishes, [&](auto &Set) { return Set.implies(Broken); }))
+    return std::nullopt;
+  return Space.pick(Space.narrow(~Broken, Wishes));
+}
+
+Expected<bool> Variants::parseAnother() {
+  std::vector<ProductSet> Wishes;
+  for (const Root &R : Unparsed)
+    Wishes.push_back(R.Left);
+  const std::optional<Point> P = choose(Wishes);
+  if (Error E = P ? attempt(*P).takeError() : Error::success())
+    return E;
+  return P.has_value();
 }
 
 Expected<std::unique_ptr<Variant>> Variants::next() {
@@ -271,24 +298,22 @@ Expected<std::unique_ptr<Variant>> Variants::next() {
       if (isOurs(R.Code.Chunks.front()) || IsWhole)
         Wishes.push_back(R.Left);
     llvm::append_range(Wishes, Unseen);
-    if (llvm::all_of(Wishes, [&](auto &Set) { return Set.implies(Broken); }))
+    const std::optional<Point> P = choose(Wishes);
+    if (!P)
       return nullptr;
-    const Point P = Space.pick(Space.narrow(~Broken, Wishes));
-    Expected<std::unique_ptr<Variant>> Made = attempt(P);
+    Expected<std::unique_ptr<Variant>> Made = attempt(*P);
     if (!Made)
       return Made;
     if (!*Made)
       continue;
     Variant &V = **Made;
-    if (IsByProduct)
-      V.Limit = Space.only(P);
     V.Whole = Space.valid();
     for (Root &R : Roots) {
       const ProductSet Alike = V.alike(R.Code);
       R.Left -= Alike;
       V.Whole &= Alike;
     }
-    std::erase_if(Unseen, [&](auto &Set) { return Space.contains(Set, P); });
+    std::erase_if(Unseen, [&](auto &Set) { return Space.contains(Set, *P); });
     return Made;
   }
 }

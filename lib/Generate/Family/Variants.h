@@ -46,6 +46,10 @@ public:
   /// Null once each root has a variant for each product that compiles.
   Expected<std::unique_ptr<Variant>> next();
 
+  /// Parses a product in which some code is unlike that of all earlier ones, to
+  /// see if it compiles. Returns whether there was such a product.
+  Expected<bool> parseAnother();
+
   /// For a plain build of \p P.
   SubjectOptions inputFor(const Point &P) const;
   const Switches &switches() const { return Asked; }
@@ -70,6 +74,8 @@ private:
   Expected<std::optional<CompileError>> errorOf(const Point &P) const;
   Error noteBroken(const Point &P, const CompileError &Cause);
   bool withdrawMisfits(const Variant &V, uint32_t File, const Inspection &Seen);
+  /// A product that meets many of \p Wishes, unless none that compiles is left.
+  std::optional<Point> choose(ArrayRef<ProductSet> Wishes) const;
   /// Null if something has changed, so that another try is due.
   Expected<std::unique_ptr<Variant>> attempt(const Point &P);
 
@@ -83,6 +89,8 @@ private:
   Lifts Lifted;
   Switches Asked;
   std::vector<Root> Roots;
+  /// Each chunk of the given files. No goal need depend on it.
+  std::vector<Root> Unparsed;
   std::set<ChunkIndex> Elsewhere;
   /// The presence of the regions that no variant has compiled yet.
   std::vector<ProductSet> Unseen;

@@ -73,22 +73,36 @@ static bool asksForSwitch(const IfStmt &If) {
          isa<CompoundStmt>(If.getThen());
 }
 
-static void findBlocks(const Stmt *S, bool IsInBlock, const SourceManager &SM,
-                       Inspection &Result) {
+static bool declares(const Stmt &Block, StringRef Name) {
+  return llvm::any_of(Block.children(), [&](const Stmt *Each) {
+    const auto *Declaration = dyn_cast<DeclStmt>(Each);
+    return Declaration &&
+           llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+             const auto *Named = dyn_cast<NamedDecl>(D);
+             return Named && Named->getNameAsString() == Name;
+           });
+  });
+}
+
+/// \p Around is the block of which \p S is a statement, but for labels.
+static void findBlocks(const Stmt *S, const Stmt *Around,
+                       const SourceManager &SM, Inspection &Result) {
   if (!S)
     return;
   if (const auto *If = dyn_cast<IfStmt>(S); If && asksForSwitch(*If)) {
     const auto &Then = *cast<CompoundStmt>(If->getThen());
-    SwitchedBlock Block{IsInBlock, If->hasElseStorage(), Then.size(),
+    SwitchedBlock Block{Around != nullptr, If->hasElseStorage(), Then.size(),
                         If->getIfLoc().isMacroID()};
     for (const Stmt *Each : Then.body())
       survey(Each, Then, /*IsDirect=*/true, /*IsInOwnSwitch=*/false, Block);
+    for (StringRef Name : Block.Declared)
+      Block.IsFragile |= Around && declares(*Around, Name);
     Result.Blocks[SM.getFileOffset(SM.getFileLoc(If->getIfLoc()))] = Block;
   }
-  const bool HoldsStatements =
-      isa<CompoundStmt>(S) || (IsInBlock && isa<LabelStmt, SwitchCase>(S));
+  if (!isa<LabelStmt, SwitchCase>(S))
+    Around = dyn_cast<CompoundStmt>(S);
   for (const Stmt *Child : S->children())
-    findBlocks(Child, HoldsStatements, SM, Result);
+    findBlocks(Child, Around, SM, Result);
 }
 
 static void findBlocks(const DeclContext &Scope, const SourceManager &SM,
@@ -101,9 +115,9 @@ static void findBlocks(const DeclContext &Scope, const SourceManager &SM,
       D = Friend->getFriendDecl();
     if (const auto *F = dyn_cast<FunctionDecl>(D);
         F && F->doesThisDeclarationHaveABody())
-      findBlocks(F->getBody(), false, SM, Result);
+      findBlocks(F->getBody(), nullptr, SM, Result);
     else if (const auto *V = dyn_cast<VarDecl>(D))
-      findBlocks(V->getInit(), false, SM, Result);
+      findBlocks(V->getInit(), nullptr, SM, Result);
     if (const auto *Inner = dyn_cast<DeclContext>(D))
       findBlocks(*Inner, SM, Result);
   }

@@ -16,8 +16,8 @@ struct SwitchedBlock {
   bool IsInBlock = false;
   bool HasElse = false;
   unsigned NumStatements = 0;
-  /// It holds a case of an outer switch, or an object whose life its braces cut
-  /// short in a way that may show.
+  /// It holds a case of an outer switch, an object whose life its braces cut
+  /// short in a way that may show, or a name that would clash without them.
   bool IsFragile = false;
   /// The names that it declares directly, and its labels.
   std::vector<std::string> Declared, Labels;
