@@ -73,6 +73,26 @@ Diagram Diagram::exists(const Diagram &Variables) const {
   return isConstant() ? *this : Diagram(bdd_exist(Root, Variables.Root));
 }
 
+Diagram Diagram::andExists(const Diagram &Other,
+                           const Diagram &Variables) const {
+  if (isConstant() || Other.isConstant())
+    return (*this & Other).exists(Variables);
+  return Diagram(bdd_appex(Root, Other.Root, bddop_and, Variables.Root));
+}
+
+Diagram Diagram::renamed(ArrayRef<std::pair<unsigned, unsigned>> Pairs) const {
+  if (isConstant())
+    return *this;
+  for (auto [From, To] : Pairs)
+    variable(std::max(From, To));
+  bddPair *Table = bdd_newpair();
+  for (auto [From, To] : Pairs)
+    bdd_setpair(Table, int(From), int(To));
+  Diagram Result(bdd_replace(Root, Table));
+  bdd_freepair(Table);
+  return Result;
+}
+
 Diagram Diagram::given(const Diagram &Literals) const {
   return isConstant() ? *this : Diagram(bdd_restrict(Root, Literals.Root));
 }

@@ -1,5 +1,6 @@
 gbt_add_unittest(Features
   SOURCES
     AnalysisTest.cpp
+    DiagramTest.cpp
     UVLTest.cpp
   USES gbtFeatures)

@@ -54,6 +54,11 @@ public:
 
   /// \p Variables is a conjunction of variables, none of them negated.
   Diagram exists(const Diagram &Variables) const;
+  /// As (*this & Other).exists(Variables), without building the conjunction.
+  Diagram andExists(const Diagram &Other, const Diagram &Variables) const;
+  /// With the second variable of each pair in place of the first. It depends on
+  /// no second one that is not also a first.
+  Diagram renamed(ArrayRef<std::pair<unsigned, unsigned>> Pairs) const;
   /// With the values that \p Literals, a conjunction, gives to its variables.
   Diagram given(const Diagram &Literals) const;
   /// A diagram, mostly a smaller one, that equals this wherever \p Care holds.

@@ -17,6 +17,10 @@
 
 namespace gbt {
 
+namespace staged {
+struct Staging;
+} // namespace staged
+
 /// As in "car.uvl:12", or just the path if the line is zero.
 std::string placeOf(const SourceLine &At);
 
@@ -47,6 +51,11 @@ struct Feature {
   std::optional<FeatureID> AsModule;
   /// Those of UVL. One that was written without a value is true.
   llvm::json::Object Attributes;
+  /// It holds the value of another feature's attribute, such as `Sensor.rate`,
+  /// and is selected along with that feature.
+  bool IsAttribute = false;
+  /// Only dynamic stages can bind it, so a build does not decide it.
+  bool IsDynamic = false;
 };
 
 /// A member needs the parent, and the parent needs from Min to Max members.
@@ -89,6 +98,9 @@ struct FeatureModel {
   std::optional<std::string> KconfigPrefix;
   /// What the reader found odd, and read all the same.
   std::vector<Remark> Warnings;
+  /// If it declares stages. Its attributes and binding times are then among the
+  /// features and constraints too, so rulesOf() still says all that it demands.
+  std::shared_ptr<const staged::Staging> Staged;
 
   /// It is an error if the name is taken, unless \p F is auxiliary.
   Expected<FeatureID> add(Feature F);
