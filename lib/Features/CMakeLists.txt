@@ -26,6 +26,23 @@ gbt_add_library(Features
     Sample.cpp
     SampleFormats.cpp
     Solver.cpp
+    Staged/Anomalies.cpp
+    Staged/Automaton.cpp
+    Staged/Comparison.cpp
+    Staged/Declarations.cpp
+    Staged/Documents.cpp
+    Staged/FlatFormats.cpp
+    Staged/Flatten.cpp
+    Staged/LifeCycles.cpp
+    Staged/Logic.cpp
+    Staged/Machine.cpp
+    Staged/Ordering.cpp
+    Staged/Quantity.cpp
+    Staged/Space.cpp
+    Staged/StagedCheck.cpp
+    Staged/StagedProcess.cpp
+    Staged/Staging.cpp
+    Staged/Witness.cpp
     UVL.cpp
     UVLLexer.cpp
     UVLParser.cpp

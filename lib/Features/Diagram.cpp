@@ -14,7 +14,7 @@
 namespace gbt {
 
 /// A node takes 20 bytes, and its share of the caches nearly as many.
-constexpr int FirstNodes = 1 << 14, MostNodes = 1 << 24, NodesPerCacheEntry = 8;
+constexpr int MostNodes = 1 << 24;
 
 Diagram::Diagram(int Root) : Root(Root < 2 ? Root : bdd_addref(Root)) {}
 
@@ -23,20 +23,28 @@ Diagram::~Diagram() {
     bdd_delref(Root);
 }
 
+static void makeTable(int Nodes, int NodesPerCacheEntry) {
+  if (bdd_isrunning())
+    return;
+  bdd_init(Nodes, Nodes / NodesPerCacheEntry);
+  bdd_setcacheratio(NodesPerCacheEntry);
+  bdd_setmaxincrease(MostNodes / 4);
+  bdd_setmaxnodenum(MostNodes);
+  bdd_gbc_hook(nullptr);
+  bdd_error_hook([](int Code) {
+    llvm::report_fatal_error(Twine("the conditions have grown too large: ") +
+                                 bdd_errstring(Code),
+                             /*gen_crash_diag=*/false);
+  });
+}
+
+void Diagram::expectLargeOnes() {
+  makeTable(1 << 21, /*NodesPerCacheEntry=*/4);
+}
+
 /// Constants do without the table, so most commands never make one.
 Diagram Diagram::variable(unsigned Number) {
-  if (!bdd_isrunning()) {
-    bdd_init(FirstNodes, FirstNodes / NodesPerCacheEntry);
-    bdd_setcacheratio(NodesPerCacheEntry);
-    bdd_setmaxincrease(MostNodes / 4);
-    bdd_setmaxnodenum(MostNodes);
-    bdd_gbc_hook(nullptr);
-    bdd_error_hook([](int Code) {
-      llvm::report_fatal_error(Twine("the conditions have grown too large: ") +
-                                   bdd_errstring(Code),
-                               /*gen_crash_diag=*/false);
-    });
-  }
+  makeTable(1 << 14, /*NodesPerCacheEntry=*/8);
   if (int(Number) >= bdd_varnum())
     bdd_setvarnum(int(2 * Number + 64));
   return Diagram(bdd_ithvar(int(Number)));

@@ -29,7 +29,7 @@ static std::string macroOf(const Feature &F, StringRef Prefix,
 static bool needsMacro(const FeatureModel &Model, FeatureID ID, StringRef Macro,
                        StringRef Prefix, const CodeBase &Base) {
   const Feature &F = Model.Features[ID];
-  if (F.IsAbstract)
+  if (F.IsAbstract || F.IsDynamic)
     return false;
   if (!Prefix.empty() || Model.KconfigPrefix || F.Attributes.get("macro"))
     return true;
@@ -81,6 +81,10 @@ Expected<std::vector<Binding>> bindFeatures(FeatureModel &Model,
     const bool IsTested = Base.Code.Macros.contains(B.Macro);
     if (!IsTested && !needsMacro(Model, ID, B.Macro, Prefix, Base))
       continue;
+    if (F.IsDynamic)
+      Model.Warnings.push_back({F.At, "a directive tests " + B.Macro +
+                                          ", although '" + F.Name +
+                                          "' is bound only in dynamic stages"});
     if (auto [Other, IsNew] = ByMacro.try_emplace(B.Macro, ID); !IsNew) {
       const std::string Clash = "the features '" +
                                 Model.Features[Other->second].Name + "' and '" +
@@ -114,7 +118,8 @@ Mismatches findMismatches(const ProductLine &Line, const CodeBase &Base,
     const Feature &F = Line.Model.Features[ID];
     if (F.AsModule)
       Modules.insert(*F.AsModule);
-    if (!F.IsAbstract && ID != Line.Model.Root && !Modules.contains(ID) &&
+    if (!F.IsAbstract && !F.IsDynamic && ID != Line.Model.Root &&
+        !Modules.contains(ID) &&
         !Base.Text.Words.contains(Line.Bindings[ID].Macro))
       Found.Unused.push_back(ID);
   }

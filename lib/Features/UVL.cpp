@@ -5,6 +5,7 @@
 // and brings its constraints along.
 
 #include "Readers.h"
+#include "Staged/Declarations.h"
 #include "UVLParser.h"
 #include "gbt/Support/Spelling.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,10 +22,11 @@ namespace {
 /// Reads one file into the model.
 class UVLReader {
 public:
-  UVLReader(FeatureModel &Model, std::string Path, std::string Prefix = "",
+  UVLReader(FeatureModel &Model, staged::Declarations &Staging,
+            std::string Path, std::string Prefix = "",
             const UVLReader *Importer = nullptr)
-      : Model(Model), Path(std::move(Path)), Prefix(std::move(Prefix)),
-        Importer(Importer) {}
+      : Model(Model), Staging(Staging), Path(std::move(Path)),
+        Prefix(std::move(Prefix)), Importer(Importer) {}
 
   /// Returns the root, which lies \p Depth deep in the whole tree.
   Expected<FeatureID> read(StringRef Text, unsigned Depth);
@@ -35,6 +37,7 @@ private:
   Error readImport(const Line &L);
   Expected<FeatureID> readFeature(const Line &L, unsigned Depth);
   Expected<FeatureID> declare(LineParser &P, unsigned Depth);
+  Error readAttributes(LineParser &P, FeatureID ID, bool IsImported);
   Expected<FeatureID> import(StringRef Alias, StringRef Name,
                              const SourceLine &At, unsigned Depth);
   Error readGroup(const Line &L, FeatureID Parent, unsigned Depth);
@@ -43,6 +46,7 @@ private:
   LineParser parser(const Line &L) const { return {Path, L.Tokens}; }
 
   FeatureModel &Model;
+  staged::Declarations &Staging;
   const std::string Path, Prefix;
   const UVLReader *Importer;
   /// From an alias to its file.
@@ -54,13 +58,20 @@ private:
 } // namespace
 
 /// The sections in the order in which they are read, wherever they stand.
-constexpr StringRef Sections[] = {"namespace", "include", "imports", "features",
+/// Which levels may be included depends on the root.
+constexpr StringRef Sections[] = {"namespace", "imports", "features", "include",
                                   "constraints"};
 
 Error UVLReader::readLevel(const Line &L) {
   std::string Level;
   for (const uvl::Token &T : L.Tokens)
     Level += T.Text;
+  if (Model.Staged &&
+      llvm::is_contained<StringRef>({"Arithmetic", "Arithmetic.*",
+                                     "Arithmetic.aggregate-function", "Type",
+                                     "Type.*", "Type.string-constraints"},
+                                    Level))
+    return Error::success();
   const StringRef Major = StringRef(Level).split('.').first;
   if (Major == "Arithmetic" || Major == "Type")
     return parser(L).unsupported("the model includes", Level);
@@ -109,7 +120,8 @@ Expected<FeatureID> UVLReader::import(StringRef Alias, StringRef Name,
     return Text.takeError();
   const std::string Inner = (Prefix + Alias + ".").str();
   Expected<FeatureID> ID =
-      UVLReader(Model, Import->second, Inner, this).read(*Text, Depth + 1);
+      UVLReader(Model, Staging, Import->second, Inner, this)
+          .read(*Text, Depth + 1);
   if (ID && Model.Features[*ID].Name != Inner + Name.str())
     return malformed(At, "the tree can only name the root of an import, which "
                          "is '" +
@@ -143,6 +155,24 @@ Expected<FeatureID> UVLReader::declare(LineParser &P, unsigned Depth) {
   return import(Alias, Last, At, Depth);
 }
 
+Error UVLReader::readAttributes(LineParser &P, FeatureID ID, bool IsImported) {
+  Feature &F = Model.Features[ID];
+  if (!P.take("{"))
+    return Error::success();
+  if (IsImported) {
+    llvm::json::Object Added;
+    std::vector<LineParser> Ignored;
+    if (Error E = LineParser(P).attributes(Added, Ignored))
+      return E;
+    if (Error E = Staging.checkAdded(Added, P.here()))
+      return E;
+  }
+  if (Error E = P.attributes(F.Attributes, AttributeConstraints))
+    return E;
+  F.IsAbstract = F.Attributes.getBoolean("abstract").value_or(false);
+  return Error::success();
+}
+
 Expected<FeatureID> UVLReader::readFeature(const Line &L, unsigned Depth) {
   LineParser P = parser(L);
   Expected<FeatureID> ID = declare(P, Depth);
@@ -151,16 +181,17 @@ Expected<FeatureID> UVLReader::readFeature(const Line &L, unsigned Depth) {
   if (P.take("cardinality"))
     return P.unsupported("the cardinality of a feature needs",
                          "Arithmetic.feature-cardinality");
-  Feature &F = Model.Features[*ID];
-  if (P.take("{"))
-    if (Error E = P.attributes(F.Attributes, AttributeConstraints))
-      return E;
-  F.IsAbstract = F.Attributes.getBoolean("abstract").value_or(false);
+  const bool IsImported = Model.Features[*ID].At.Path != Path;
+  if (Error E = readAttributes(P, *ID, IsImported))
+    return E;
   if (P.peek().Is != uvl::Token::Kind::End)
     return malformed(P.here(), "unexpected '" + P.peek().Text + "' after '" +
-                                   F.Name +
+                                   Model.Features[*ID].Name +
                                    "'; a name with spaces or signs needs "
                                    "double quotes");
+  if (!IsImported)
+    if (Error E = Staging.add(*ID, L.Tokens))
+      return E;
   for (const Line &Child : L.Children)
     if (Error E = readGroup(Child, *ID, Depth))
       return E;
@@ -275,7 +306,10 @@ Expected<FeatureID> UVLReader::read(StringRef Text, unsigned Depth) {
 }
 
 Error readUVL(StringRef Text, FeatureModel &Model) {
-  return UVLReader(Model, Model.Path).read(Text, 0).moveInto(Model.Root);
+  staged::Declarations Staging(Model);
+  return UVLReader(Model, Staging, Model.Path)
+      .read(Text, 0)
+      .moveInto(Model.Root);
 }
 
 } // namespace gbt

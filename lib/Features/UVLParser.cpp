@@ -2,11 +2,14 @@
 
 #include "UVLParser.h"
 #include "Readers.h"
+#include "Staged/Comparison.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace json = llvm::json;
 
 namespace gbt::uvl {
+
+using staged::Truth;
 
 static bool isOneOf(const Token &T, ArrayRef<StringRef> Texts) {
   return llvm::is_contained(Texts, T.Text);
@@ -44,7 +47,8 @@ Error LineParser::expected(const Twine &What) const {
 Error LineParser::unsupported(const Twine &What, StringRef Level) const {
   return malformed(here(), What + " the UVL level '" + Level +
                                "', which gbt does not support; it reads "
-                               "'Boolean' and 'Boolean.group-cardinality'");
+                               "'Boolean' and 'Boolean.group-cardinality', and "
+                               "comparisons if the root declares 'stages'");
 }
 
 Expected<std::string> LineParser::reference() {
@@ -182,17 +186,15 @@ Error LineParser::refuseHigherLevels() const {
   return Error::success();
 }
 
-Expected<Formula> LineParser::operand(const Scope &S) {
-  bool IsNegated = false;
-  while (take("!"))
-    IsNegated = !IsNegated;
+Expected<Truth> LineParser::positiveOperand(const Scope &S) {
+  if (S.Model.Staged && staged::startsComparison(*this))
+    return staged::parseComparison(*this, S.Model, S.Prefix);
   if (take("(")) {
-    Expected<Formula> Inner = binary(S, 0);
-    if (!Inner)
-      return Inner;
-    if (Error E = expect(")"))
-      return E;
-    return IsNegated ? !*Inner : *Inner;
+    Expected<Truth> Inner = binary(S, 0);
+    if (Inner)
+      if (Error E = expect(")"))
+        return E;
+    return Inner;
   }
   if (!peek().isName())
     return expected("a feature, '!' or '('");
@@ -200,34 +202,48 @@ Expected<Formula> LineParser::operand(const Scope &S) {
   Expected<std::string> Name = reference();
   if (!Name)
     return Name.takeError();
+  if (S.Model.Staged && staged::namesVariable(S.Model, S.Prefix.str() + *Name))
+    return malformed(At, "'" + *Name +
+                             "' is not true or false; compare it, as with "
+                             "'==' or '<'");
   Expected<FeatureID> F = S.Model.lookUp(S.Prefix.str() + *Name, At);
   if (!F)
     return F.takeError();
-  return IsNegated ? !Formula::selected(*F) : Formula::selected(*F);
+  return Truth(Formula::selected(*F));
+}
+
+Expected<Truth> LineParser::operand(const Scope &S) {
+  bool IsNegated = false;
+  while (take("!"))
+    IsNegated = !IsNegated;
+  Expected<Truth> Positive = positiveOperand(S);
+  if (Positive && IsNegated)
+    return !*Positive;
+  return Positive;
 }
 
 namespace {
 struct Operator {
   StringRef Symbol;
   /// One of the two is set.
-  Formula (*Pair)(Formula, Formula);
-  Formula (*Chain)(std::vector<Formula>);
+  Truth (*Pair)(Truth, Truth);
+  Truth (*Chain)(std::vector<Truth>);
 };
 } // namespace
 
 /// The loosest first. Each groups to the left, even '=>'.
-constexpr Operator Operators[] = {{"<=>", Formula::same, nullptr},
-                                  {"=>", Formula::implies, nullptr},
-                                  {"|", nullptr, Formula::any},
-                                  {"&", nullptr, Formula::all}};
+constexpr Operator Operators[] = {{"<=>", Truth::same, nullptr},
+                                  {"=>", Truth::implies, nullptr},
+                                  {"|", nullptr, Truth::any},
+                                  {"&", nullptr, Truth::all}};
 
-Expected<Formula> LineParser::binary(const Scope &S, unsigned Precedence) {
+Expected<Truth> LineParser::binary(const Scope &S, unsigned Precedence) {
   if (Precedence == std::size(Operators))
     return operand(S);
   const Operator &O = Operators[Precedence];
-  std::vector<Formula> Operands;
+  std::vector<Truth> Operands;
   do {
-    Expected<Formula> Next = binary(S, Precedence + 1);
+    Expected<Truth> Next = binary(S, Precedence + 1);
     if (!Next)
       return Next;
     if (O.Pair && !Operands.empty())
@@ -235,19 +251,20 @@ Expected<Formula> LineParser::binary(const Scope &S, unsigned Precedence) {
     else
       Operands.push_back(*Next);
     // A level of brackets may add a negation and each of the operators.
-    if (Operands.back().depth() > 8 * MaxNesting)
+    if (Operands.back().isNotFalse().depth() > 8 * MaxNesting)
       return nestedTooDeeply(here(), "this constraint is");
   } while (take(O.Symbol));
   return O.Chain ? O.Chain(std::move(Operands)) : Operands.front();
 }
 
 Expected<Constraint> LineParser::constraint(const FeatureModel &Model,
-                                            StringRef Prefix) {
-  if (Error E = refuseHigherLevels())
-    return E;
+                                            StringRef Prefix, bool MustBeTrue) {
+  if (!Model.Staged)
+    if (Error E = refuseHigherLevels())
+      return E;
   const SourceLine At = here();
   const Token &First = peek();
-  Expected<Formula> Holds = binary({Model, Prefix}, 0);
+  Expected<Truth> Holds = binary({Model, Prefix}, 0);
   if (!Holds)
     return Holds.takeError();
   if (peek().Is != Token::Kind::End && !isOneOf(peek(), {",", "]", "}"}))
@@ -259,7 +276,8 @@ Expected<Constraint> LineParser::constraint(const FeatureModel &Model,
       Text += ' ';
     Text += T->Text;
   }
-  return Constraint{*Holds, At, std::move(Text)};
+  return Constraint{MustBeTrue ? Holds->isTrue() : Holds->isNotFalse(), At,
+                    std::move(Text)};
 }
 
 } // namespace gbt::uvl

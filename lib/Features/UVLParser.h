@@ -6,6 +6,7 @@
 #ifndef GBT_LIB_FEATURES_UVLPARSER_H
 #define GBT_LIB_FEATURES_UVLPARSER_H
 
+#include "Staged/Logic.h"
 #include "UVLLexer.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -39,7 +40,9 @@ public:
   Error attributes(llvm::json::Object &Into,
                    std::vector<LineParser> &Constraints);
   /// \p Prefix goes before each name that is looked up in \p Model.
-  Expected<Constraint> constraint(const FeatureModel &Model, StringRef Prefix);
+  /// If \p MustBeTrue, it is not enough that a comparison has no value.
+  Expected<Constraint> constraint(const FeatureModel &Model, StringRef Prefix,
+                                  bool MustBeTrue = false);
 
 private:
   struct Scope {
@@ -50,8 +53,9 @@ private:
   Error list(StringRef Closer, llvm::function_ref<Error()> Element);
   Expected<llvm::json::Value> value(std::vector<LineParser> &Constraints);
   Error setAside(std::vector<LineParser> &Constraints);
-  Expected<Formula> binary(const Scope &S, unsigned Precedence);
-  Expected<Formula> operand(const Scope &S);
+  Expected<staged::Truth> binary(const Scope &S, unsigned Precedence);
+  Expected<staged::Truth> operand(const Scope &S);
+  Expected<staged::Truth> positiveOperand(const Scope &S);
   Error refuseHigherLevels() const;
   const Token &next();
 

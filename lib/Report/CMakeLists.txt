@@ -1,6 +1,7 @@
 gbt_add_library(Report
   SOURCES
     Annotated.cpp
+    AutomatonDOT.cpp
     Cobertura.cpp
     DecisionTable.cpp
     Export.cpp
@@ -22,6 +23,8 @@ gbt_add_library(Report
     Provenance.cpp
     Report.cpp
     SonarQube.cpp
+    StagedJSON.cpp
+    StagedText.cpp
     Terminal.cpp
     TestLists.cpp
     TestWording.cpp

@@ -3,6 +3,7 @@
 #include "gbt/Report/FeatureListing.h"
 #include "gbt/Conditions/Expression.h"
 #include "gbt/Conditions/Simplify.h"
+#include "gbt/Features/Anomalies.h"
 #include "gbt/Features/SampleFormats.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/SourceKind.h"
@@ -100,13 +101,21 @@ void writeFeatureListJSON(const FeatureListing &L, bool ListsAll,
   writeJSON(L, json::Object{{"macros", std::move(Macros)}}, OS);
 }
 
+void writeCause(const Constraint &Rule, unsigned Indent, raw_ostream &OS) {
+  OS.indent(Indent) << printable(placeOf(Rule.At)) << ": "
+                    << printable(Rule.Text) << '\n';
+}
+
+json::Object causeJSON(const Constraint &Rule) {
+  json::Object Entry = toJSON(Rule.At);
+  Entry["text"] = printable(Rule.Text);
+  return Entry;
+}
+
 void writeCauses(const ProductLine &Line, const Causes &Because,
                  raw_ostream &OS) {
-  for (unsigned Index : Because) {
-    const Constraint &Rule = Line.Rules[Index];
-    OS << "  " << printable(placeOf(Rule.At)) << ": " << printable(Rule.Text)
-       << '\n';
-  }
+  for (unsigned Index : Because)
+    writeCause(Line.Rules[Index], 2, OS);
 }
 
 static void writeFeatures(const ProductLine &Line,
@@ -118,6 +127,23 @@ static void writeFeatures(const ProductLine &Line,
        << Verdict << '\n';
     writeCauses(Line, Finding.Because, OS);
   }
+}
+
+/// A model with stages has those that are core by declaration apart.
+static void writeCoreFeatures(const ProductLine &Line,
+                              ArrayRef<FeatureFinding> Core, raw_ostream &OS) {
+  const llvm::BitVector IsDeclared = staged::coreByDeclaration(Line.Model);
+  std::vector<FeatureFinding> Declared, Others;
+  for (const FeatureFinding &F : Core)
+    (Line.Model.Staged && IsDeclared[F.Feature] ? Declared : Others)
+        .push_back(F);
+  writeFeatures(Line, Declared, "core by declaration", OS);
+  writeFeatures(Line, Others, "core", OS);
+}
+
+static size_t countAttributes(const ProductLine &Line) {
+  return llvm::count_if(Line.Model.Features,
+                        std::mem_fn(&Feature::IsAttribute));
 }
 
 static std::string conditionOf(const ArmFinding &Arm) {
@@ -171,16 +197,19 @@ void writeFeatureCheck(const FeatureListing &L, const FeatureCheck &Check,
     writeCauses(Line, *Check.Void, OS);
     return;
   }
-  writeFeatures(Line, Check.Core, "core", OS);
+  writeCoreFeatures(Line, Check.Core, OS);
   writeFeatures(Line, Check.Dead, "dead", OS);
   writeArms(L, Check.AlwaysCompiled, "every valid product", OS);
   writeArms(L, Check.NeverCompiled, "no valid product", OS);
   for (const OpaqueCondition &C : Check.Opaque)
     OS << printable(placeOf(C.At)) << ": '" << printable(C.Text)
        << "' is opaque, and may come out either way\n";
-  if (!Line.Declared.empty())
-    OS << counted(Line.Declared.size(), "feature") << ": " << Check.Core.size()
-       << " core, " << Check.Dead.size() << " dead\n";
+  if (const size_t NumAttributes = countAttributes(Line);
+      !Line.Declared.empty())
+    OS << counted(Line.Declared.size() - NumAttributes, "feature")
+       << (NumAttributes ? " and " + counted(NumAttributes, "attribute") : "")
+       << ": " << Check.Core.size() << " core, " << Check.Dead.size()
+       << " dead\n";
   if (!L.Code.Files.empty())
     OS << counted(Line.Arms.size(), "arm") << ": "
        << Check.AlwaysCompiled.size() << " always compiled, "
@@ -189,16 +218,13 @@ void writeFeatureCheck(const FeatureListing &L, const FeatureCheck &Check,
 
 static json::Array toJSON(const ProductLine &Line, const Causes &Because) {
   json::Array Rules;
-  for (unsigned Index : Because) {
-    json::Object Rule = toJSON(Line.Rules[Index].At);
-    Rule["text"] = printable(Line.Rules[Index].Text);
-    Rules.push_back(std::move(Rule));
-  }
+  for (unsigned Index : Because)
+    Rules.push_back(causeJSON(Line.Rules[Index]));
   return Rules;
 }
 
 void writeFeatureCheckJSON(const FeatureListing &L, const FeatureCheck &Check,
-                           raw_ostream &OS) {
+                           json::Object More, raw_ostream &OS) {
   const ProductLine &Line = L.Line;
   json::Object Why;
   auto Names = [&](ArrayRef<FeatureFinding> Findings) {
@@ -229,7 +255,7 @@ void writeFeatureCheckJSON(const FeatureListing &L, const FeatureCheck &Check,
   }
   json::Object Top{{"void", Check.Void.has_value()},
                    {"void_causes", toJSON(Line, Check.Void.value_or(Causes()))},
-                   {"features", Line.Declared.size()},
+                   {"features", Line.Declared.size() - countAttributes(Line)},
                    {"core", Names(Check.Core)},
                    {"dead", Names(Check.Dead)},
                    {"arms", Line.Arms.size()},
@@ -237,6 +263,8 @@ void writeFeatureCheckJSON(const FeatureListing &L, const FeatureCheck &Check,
                    {"dead_arms", Arms(Check.NeverCompiled)}};
   Top["opaque"] = std::move(Opaque);
   Top["causes"] = std::move(Why);
+  for (auto &[Key, Value] : More)
+    Top[Key] = std::move(Value);
   writeJSON(L, std::move(Top), OS);
 }
 

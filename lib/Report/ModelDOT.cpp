@@ -1,23 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "DOT.h"
 #include "ModelNets.h"
 #include "gbt/Report/Wording.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace gbt {
-
-/// For a quoted label, in which Graphviz also expands HTML entities.
-static std::string escaped(StringRef Text) {
-  std::string Result;
-  for (char C : printable(Text)) {
-    if (C == '"' || C == '\\')
-      Result += '\\';
-    Result += C;
-    if (C == '&')
-      Result += "amp;";
-  }
-  return Result;
-}
 
 static std::string caption(const ListedFunction &F, ItemIndex Index) {
   const Item &I = F.Model.Items[Index];
@@ -74,7 +62,7 @@ static void writeFunction(const ListedFunction &F, raw_ostream &OS) {
     CloseUpTo(I.Parent);
     Open.push_back(Index);
     OS << "  subgraph cluster_" << F.Items[Index].Id << " {\n  label=\""
-       << escaped(caption(F, Index)) << "\";\n";
+       << dotText(caption(F, Index)) << "\";\n";
     writeNodes(F, N, Index, OS);
   }
   CloseUpTo(NoItem);

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "AutomatonFlag.h"
 #include "FeatureCode.h"
 #include "gbt/Features/Analysis.h"
+#include "gbt/Features/Flatten.h"
 #include "gbt/Features/SampleFormats.h"
 #include "gbt/Report/FeatureListing.h"
+#include "gbt/Report/StagedListing.h"
 #include "gbt/Report/Wording.h"
 #include "gbt/Support/SourceKind.h"
 #include "gbt/Support/Spelling.h"
@@ -41,21 +44,70 @@ struct Joined {
   }
 };
 
+struct Findings {
+  FeatureCheck Plain;
+  /// If the model has stages, and is not void.
+  std::optional<staged::StagedCheck> Staged;
+
+  const staged::LifeCycleCheck *cycles() const {
+    return Staged && Staged->Cycles ? &*Staged->Cycles : nullptr;
+  }
+};
+
 struct Failure {
+  enum class Fails { OnRequest, ByDefault, Always };
+
   StringRef Name;
-  bool (*Occurs)(const FeatureCheck &);
+  Fails When;
+  std::function<bool(const Findings &)> Occurs;
 };
 
 } // namespace
 
-constexpr Failure Failures[] = {
-    {"void", [](const FeatureCheck &C) { return C.Void.has_value(); }},
-    {"dead", [](const FeatureCheck &C) { return !C.Dead.empty(); }},
-    {"dead-arm",
-     [](const FeatureCheck &C) { return !C.NeverCompiled.empty(); }},
-    {"constant-arm",
-     [](const FeatureCheck &C) { return !C.AlwaysCompiled.empty(); }},
-};
+static std::vector<Failure> allFailures() {
+  using enum Failure::Fails;
+  using F = const Findings &;
+  std::vector<Failure> All = {
+      {"void", Always, [](F Found) { return Found.Plain.Void.has_value(); }},
+      {"dead", OnRequest,
+       [](F Found) {
+         return !Found.Plain.Dead.empty() ||
+                (Found.Staged && !(Found.Staged->Found.Values.Dead.empty() &&
+                                   Found.Staged->Found.Bindings.Dead.empty()));
+       }},
+      {"dead-arm", ByDefault,
+       [](F Found) { return !Found.Plain.NeverCompiled.empty(); }},
+      {"constant-arm", OnRequest,
+       [](F Found) { return !Found.Plain.AlwaysCompiled.empty(); }},
+      {"dead-end", ByDefault,
+       [](F Found) { return Found.Staged && Found.Staged->End; }},
+      {"blocked-state", ByDefault,
+       [](F Found) {
+         return Found.cycles() && !Found.cycles()->Blocked.empty();
+       }},
+      {"unmatched-state", Always, [](F Found) {
+         return Found.cycles() && !Found.cycles()->Unmatched.empty();
+       }}};
+  for (staged::Property P : staged::Properties)
+    All.push_back({name(P), ByDefault, [P](F Found) {
+                     return Found.cycles() && !Found.cycles()->of(P).Holds;
+                   }});
+  return All;
+}
+
+static Expected<std::vector<Failure>>
+fatalFailures(ArrayRef<std::string> Named) {
+  std::vector<Failure> Fatal = allFailures();
+  for (const std::string &Name : Named)
+    if (Error E = lookUpName<Failure>("finding", Name, Fatal).takeError())
+      return E;
+  llvm::erase_if(Fatal, [&](const Failure &F) {
+    return F.When != Failure::Fails::Always &&
+           (Named.empty() ? F.When == Failure::Fails::OnRequest
+                          : !llvm::is_contained(Named, F.Name));
+  });
+  return Fatal;
+}
 
 /// Keeps -o from destroying what the user wrote.
 static Error checkOutput(const FeatureInputs &In, const Joined &J,
@@ -179,6 +231,27 @@ static Expected<ExitStatus> runList(CommandLine &Line) {
   return Success;
 }
 
+static void writeFindings(const Joined &J, const Findings &Found, bool AsJSON,
+                          raw_ostream &OS) {
+  const FeatureModel &Model = J.Line.Model;
+  if (AsJSON)
+    return writeFeatureCheckJSON(J.listing(), Found.Plain,
+                                 Found.Staged
+                                     ? stagedCheckJSON(Model, *Found.Staged)
+                                     : llvm::json::Object(),
+                                 OS);
+  writeFeatureCheck(J.listing(), Found.Plain, OS);
+  if (Found.Staged)
+    writeStagedCheck(Model, *Found.Staged, OS);
+}
+
+/// Diagrams cannot fail gently, and LLVM's own exit status would be a verdict.
+static void giveUpOnAutomaton(void *, const char *Reason, bool) {
+  printError(Twine("cannot follow the automaton, because ") + Reason +
+             "; narrow the domains that constraints tie together");
+  std::_Exit(BadInput);
+}
+
 static Expected<ExitStatus> runCheck(CommandLine &Line) {
   FeatureFlags Features(Line);
   ListingFlags Flags;
@@ -186,24 +259,33 @@ static Expected<ExitStatus> runCheck(CommandLine &Line) {
                         cl::desc("Also say why each core feature is one"));
   cl::list<std::string> FailOn(
       "fail-on", cl::value_desc("FINDING,..."), cl::CommaSeparated,
-      cl::desc("What gives exit status 1, of void, dead, dead-arm and "
-               "constant-arm (default: dead-arm; void always does)"));
+      cl::desc("What gives exit status 1, of dead, dead-arm, constant-arm, "
+               "dead-end, blocked-state, initialisation, reachability, "
+               "progress, weak-liveness and liveness (default: all but dead "
+               "and constant-arm; void and unmatched-state always do)"));
+  AutomatonFlag Automaton;
+  cl::opt<std::string> Configuration(
+      "configuration", cl::value_desc("FILE"),
+      cl::desc("Check this staged configuration, step by step"));
   if (std::optional<ExitStatus> Done = Line.parse())
     return *Done;
-  if (FailOn.empty())
-    FailOn.push_back("dead-arm");
-  FailOn.push_back("void");
-  SmallVector<const Failure *> Fatal;
-  for (const std::string &Name : FailOn) {
-    auto Found = lookUpName<Failure>("finding", Name, Failures);
-    if (!Found)
-      return Found.takeError();
-    Fatal.push_back(&*Found);
-  }
+  Expected<std::vector<Failure>> Fatal = fatalFailures(FailOn);
+  if (!Fatal)
+    return Fatal.takeError();
 
   Expected<FeatureInputs> In = readForListing(Features, Flags);
   if (!In)
     return In.takeError();
+  std::optional<staged::Automaton> Modes;
+  std::optional<staged::StagedProcess> Process;
+  if (Error E = Automaton.read(In->Model).moveInto(Modes))
+    return E;
+  if (!Configuration.empty())
+    if (Error E =
+            staged::readProcess(Configuration, In->Model).moveInto(Process))
+      return E;
+  In->Model.Parts.insert(In->Model.Parts.end(),
+                         {Modes ? Modes->Path : "", Configuration});
   Expected<Joined> J = In->Units.empty() && !In->options().Model.empty()
                            ? modelAlone(std::move(In->Model))
                            : joinSources(*In, UnitDetail::Errors);
@@ -211,15 +293,68 @@ static Expected<ExitStatus> runCheck(CommandLine &Line) {
     return J.takeError();
   if (Error E = checkOutput(*In, *J, Flags.Output))
     return E;
-  const FeatureCheck Check = checkFeatures(J->Line, J->Base.Code, Explain);
+
+  const FeatureModel &Model = J->Line.Model;
+  Findings Found{checkFeatures(J->Line, J->Base.Code, Explain)};
+  if (Model.Staged && !Found.Plain.Void) {
+    const llvm::ScopedFatalErrorHandler IfTooLarge(giveUpOnAutomaton);
+    Found.Staged = staged::checkStages(Model, std::move(Process),
+                                       std::move(Modes), Explain);
+  }
   if (Error E = writeOutput(Flags.Output, [&](raw_ostream &OS) {
-        (Flags.Format == "json" ? writeFeatureCheckJSON
-                                : writeFeatureCheck)(J->listing(), Check, OS);
+        writeFindings(*J, Found, Flags.Format == "json", OS);
       }))
     return E;
-  return llvm::any_of(Fatal, [&](const Failure *F) { return F->Occurs(Check); })
+  return llvm::any_of(*Fatal, [&](const Failure &F) { return F.Occurs(Found); })
              ? CheckFailed
              : Success;
+}
+
+static Expected<ExitStatus> runExport(CommandLine &Line) {
+  cl::opt<std::string> Path(cl::Positional, cl::desc("MODEL"));
+  cl::opt<std::string> Format(
+      "format", cl::value_desc("FORMAT"), cl::init("uvl"),
+      cl::desc("uvl (the default) or dimacs for the model, or dot for the "
+               "automaton"));
+  cl::opt<std::string> Output("o", cl::value_desc("OUT"), cl::init("-"),
+                              cl::desc("Write to this file"));
+  AutomatonFlag Automaton;
+  if (std::optional<ExitStatus> Done = Line.parse())
+    return *Done;
+  if (constexpr StringRef Known[] = {"uvl", "dimacs", "dot"};
+      !llvm::is_contained(Known, Format))
+    return unknownName("format", Format, Known);
+  if (Path.empty())
+    return llvm::createStringError("name the model: gbt features export MODEL");
+  FeatureInputs In;
+  In.Project.Variability.Model = Path;
+  if (Error E = readFeatureModel(Path).moveInto(In.Model))
+    return E;
+  if (!In.Model.Staged)
+    return llvm::createStringError("'" + Path +
+                                   "' declares no stages, so it is flat "
+                                   "already and has no automaton");
+  In.Model.Parts.push_back(Automaton.path(In.Model));
+  const Joined J = modelAlone(std::move(In.Model));
+  const FeatureModel &Model = J.Line.Model;
+  if (Error E = checkOutput(In, J, Output))
+    return E;
+
+  std::optional<staged::Automaton> Modes;
+  FeatureModel Flat;
+  if (Error E = Format == "dot"
+                    ? staged::readAutomaton(Automaton.path(Model), Model)
+                          .moveInto(Modes)
+                    : staged::flatten(Model).moveInto(Flat))
+    return E;
+  if (Error E = writeOutput(Output, [&](raw_ostream &OS) {
+        if (Modes)
+          writeAutomatonDOT(Model, *Modes, OS);
+        else
+          (Format == "uvl" ? staged::writeUVL : staged::writeDIMACS)(Flat, OS);
+      }))
+    return E;
+  return Success;
 }
 
 static Error checkDestination(const SampleFormat &Format,
@@ -389,13 +524,20 @@ constexpr Command Subcommands[] = {
     {"check", "Find void models, core and dead features, and dead code", Usage,
      "Finds whether any product is valid, the features that all products have "
      "or none, and the #if arms that all compile or none, each with the "
-     "constraints that cause it.",
+     "constraints that cause it. If the model has stages, it also checks "
+     "values, binding times, a staged configuration, and the life cycles of "
+     "the automaton.",
      runCheck},
     {"sample", "Choose a few configurations that stand for all", Usage,
      "Chooses valid configurations that together compile every #if arm of the "
      "sources, or the arms that the measured builds missed, or that cover all "
      "interactions of T features. They avoid the #error directives.",
      runSample},
+    {"export", "Flatten a model with stages, or draw its automaton",
+     "MODEL [OPTION...]",
+     "Writes a plain model in which each value of an attribute and each "
+     "binding time is a feature, or the automaton for Graphviz.",
+     runExport},
 };
 
 const Command FeaturesCommand = {

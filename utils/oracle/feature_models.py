@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -137,19 +137,23 @@ def uvl_formula(formula: Formula, tightness: int = 0) -> str:
     return f"({text})" if own < tightness else text
 
 
-def as_uvl(model: Model) -> str:
-    def lines(feature: Feature, indent: str) -> Iterator[str]:
-        yield indent + feature.name
-        for group in feature.groups:
-            kind = group.kind
-            yield indent + "\t" + (
-                kind if isinstance(kind, str) else "[%d..%d]" % kind
-            )
-            for member in group.members:
-                yield from lines(member, indent + "\t\t")
+def uvl_tree(
+    feature: Feature, depth: int, declared: Mapping[str, str]
+) -> Iterator[str]:
+    """`declared` has the line of each feature that is more than its name."""
+    yield "\t" * depth + declared.get(feature.name, feature.name)
+    for group in feature.groups:
+        kind = group.kind
+        yield "\t" * (depth + 1) + (
+            kind if isinstance(kind, str) else "[%d..%d]" % kind
+        )
+        for member in group.members:
+            yield from uvl_tree(member, depth + 2, declared)
 
+
+def as_uvl(model: Model) -> str:
     constraints = ["\t" + uvl_formula(each) for each in model.constraints]
-    tree = lines(model.root, "\t")
+    tree = uvl_tree(model.root, 1, {})
     return "\n".join(["features", *tree, "constraints", *constraints])
 
 

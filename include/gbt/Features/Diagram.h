@@ -30,6 +30,11 @@ public:
   }
   ~Diagram();
 
+  /// Before the first variable, this makes the table start at 120 MB. Its
+  /// caches only grow with it, and where they are too small, quantifiers take
+  /// exponential time.
+  static void expectLargeOnes();
+
   static Diagram constant(bool Value) { return Diagram(Value ? 1 : 0); }
   static Diagram variable(unsigned Number);
   static Diagram choice(const Diagram &If, const Diagram &Then,

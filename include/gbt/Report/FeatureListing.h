@@ -27,8 +27,12 @@ void writeFeatureListJSON(const FeatureListing &L, bool ListsAll,
 
 void writeFeatureCheck(const FeatureListing &L, const FeatureCheck &Check,
                        raw_ostream &OS);
+/// The fields of \p More go beside its own.
 void writeFeatureCheckJSON(const FeatureListing &L, const FeatureCheck &Check,
-                           raw_ostream &OS);
+                           llvm::json::Object More, raw_ostream &OS);
+
+void writeCause(const Constraint &Rule, unsigned Indent, raw_ostream &OS);
+llvm::json::Object causeJSON(const Constraint &Rule);
 
 /// One indented line for each of \p Because.
 void writeCauses(const ProductLine &Line, const Causes &Because,

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A reconfiguration automaton says between which configurations a running
+// product may switch. Each state is a partial configuration. It is written in
+// YAML, beside a model that declares stages.
+
+#ifndef GBT_FEATURES_AUTOMATON_H
+#define GBT_FEATURES_AUTOMATON_H
+
+#include "gbt/Features/Staging.h"
+
+namespace gbt::staged {
+
+/// An index into Automaton::States.
+using StateID = unsigned;
+
+struct State {
+  std::string Name;
+  SourceLine At;
+  /// It deselects those that only other states list.
+  std::vector<FeatureID> Listed;
+  /// What else it demands, as that was written.
+  std::string Where;
+  /// All that a configuration needs to match it.
+  std::vector<Constraint> Demands;
+};
+
+struct Transition {
+  StateID From, To;
+  SourceLine At;
+  /// They only describe when it is taken.
+  std::vector<std::string> Contexts;
+};
+
+struct Automaton {
+  std::string Path;
+  std::vector<State> States;
+  StateID Initial = 0;
+  /// No two join the same states in the same direction.
+  std::vector<Transition> Transitions;
+};
+
+/// Where the automaton of a model is unless the user names one: for "fan.uvl",
+/// "fan.automaton.yaml".
+std::string automatonBeside(StringRef ModelPath);
+
+/// A mistake in it is a PlacedError.
+Expected<Automaton> readAutomaton(StringRef Path, const FeatureModel &Model);
+
+} // namespace gbt::staged
+
+#endif // GBT_FEATURES_AUTOMATON_H
