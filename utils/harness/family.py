@@ -209,8 +209,10 @@ class FamilyCheck:
             for feature in self.family["features"]
             if feature["macro"] == f"GBT_{feature['name']}"
         )
-        driver = self.work / f"driver{self.source.suffix}"
-        driver.write_text(driver_text(self.source, calls, variables))
+        driver = None
+        if calls:
+            driver = self.work / f"driver{self.source.suffix}"
+            driver.write_text(driver_text(self.source, calls, variables))
         [tests], chosen = self.suite.test_files, self.valid
         if sample is not None and sample < len(chosen):
             chosen = Random(0).sample(chosen, sample)

@@ -121,7 +121,7 @@ class Measurement:
 
 
 def measure(
-    source: Path, driver: Path, tests: Path, flags: Command, folder: Path
+    source: Path, driver: Path | None, tests: Path, flags: Command, folder: Path
 ) -> Measurement:
     """The driver includes the source itself, and so owes nothing to gbt."""
     options = ["exclude=_test\\.c|driver\\.c|all_inputs\\.h"]
@@ -133,14 +133,14 @@ def measure(
         return execute(command, folder, env, check=True).stdout
 
     fresh(folder)
-    built = run([*compiler, driver, "-o", "driver"], folder, check=False)
-    if built.returncode != 0:
-        plain = [*back_end.plain.command([source]), *flags, "-fsyntax-only"]
-        if run([*plain, source], check=False).returncode == 0:
-            raise Failure(f"{driver} does not build:\n{built.stderr[-4000:]}")
+    plain = [*back_end.plain.command([source]), *flags, "-fsyntax-only"]
+    if run([*plain, source], check=False).returncode != 0:
         return Measurement()
-    faulting = ran(ALL_INPUTS, "./driver").split()
-    ran(CLEAN_INPUTS, "./driver", *faulting)
+    faulting = []
+    if driver:
+        run([*compiler, driver, "-o", "driver"], folder)
+        faulting = ran(ALL_INPUTS, "./driver").split()
+        ran(CLEAN_INPUTS, "./driver", *faulting)
 
     command = [*compiler, "-Wall", "-Wextra", tests, "-o", "tests"]
     warning = rf"^{re.escape(str(tests))}:.* warning: .*"
@@ -149,5 +149,6 @@ def measure(
     names = re.findall(r"^ok (\w+)$", ran("together", "./tests"), re.MULTILINE)
     for name in names:
         ran(name, "./tests", name)
-    found = obligations_of(Recording(folder, source.parent))
+    recording = Recording(folder, source.parent)
+    found = obligations_of(recording) if driver or names else {}
     return Measurement(True, bool(faulting), set(names), found)

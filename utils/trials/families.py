@@ -13,8 +13,12 @@ from harness.tools import Failure
 from oracle.family_subjects import ENTRY, FamilySubject
 from trials.verdicts import withdrawals
 
-# The odd seeds get the first, which is the default.
-METRICS = ["decision,mcdc", "statement,block,decision,condition,mcdc"]
+# The seeds take them in turn. Fewer groups can be lifted for the last.
+METRICS = [
+    "decision,mcdc",
+    "statement,decision,condition,term,mcdc,loop",
+    "function,block,branch,conditional,empty-else",
+]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +44,7 @@ def attempt(
         model.write_text(line.model)
     source, suite = work / subject.main, Suite(work / "tests")
     options = [*line.options(str(model)), "--function", ENTRY, "-j", "1"]
-    options += ["--cover", METRICS[seed % 2 == 0], "--seed", str(seed)]
+    options += ["--cover", METRICS[seed % 3], "--seed", str(seed)]
     options += ["--family-mode", arguments.family_mode]
     effort = generate(source, suite, arguments.time, options)
 

@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include <cstring>
 
 namespace gbt {
 
@@ -101,6 +102,10 @@ static Replayed replay(const ReplayOptions &Options, const SuiteFamily &Family,
     if (!HasSucceeded)
       Result.Output =
           Ran ? Ran->Output + Ran->Errors : toString(Ran.takeError());
+    if (Ran && Ran->Status > 128)
+      Result.Output +=
+          llvm::formatv("\nit was ended by signal {0}: {1}", Ran->Status - 128,
+                        strsignal(Ran->Status - 128));
     return HasSucceeded;
   };
   const std::string Program = inFolder(Scratch, Product.Name);

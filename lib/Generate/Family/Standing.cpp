@@ -105,9 +105,7 @@ ProductSet Standing::ofGoal(const Goal &G) const {
   if (In.IsAdded.empty())
     return Functions[G.Function];
   if (In.IsAdded[At.First] ||
-      (llvm::is_contained({Metric::Condition, Metric::Term, Metric::MCDC},
-                          G.Wants.Of) &&
-       isOfValuesAlone(At)))
+      (G.Wants.Of == Metric::MCDC && isOfValuesAlone(At)))
     return {};
   return Functions[G.Function] & ofText(G);
 }

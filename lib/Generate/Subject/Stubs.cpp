@@ -8,6 +8,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DJB.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace gbt {
@@ -279,8 +280,12 @@ static void addCallback(Draft &D, TypeIndex Signature) {
   if (!D.Tried.insert(T.getCanonicalType().getAsOpaquePtr()).second ||
       !D.Spell.type(T))
     return;
-  const std::string Name =
-      D.freshName(callbackName(D, D.Api[Signature].Canonical));
+  std::string Wish = callbackName(D, D.Api[Signature].Canonical);
+  // Variants share a test file, and would each count in their own way.
+  if (D.Asked.Options.IsVariant)
+    Wish += "_" + llvm::utohexstr(llvm::djbHash(T.getAsString()),
+                                  /*LowerCase=*/true);
+  const std::string Name = D.freshName(Wish);
   if (addStub(D, {Callback, Name, Name, T}, Name, Name))
     D.Api.Callables.push_back({.Name = Name,
                                .Spelling = Name,
