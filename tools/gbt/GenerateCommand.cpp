@@ -187,6 +187,11 @@ static Expected<Suite> generateAsAsked(const GenerateFlags &Flags,
                                        const GenerateOptions &Options) {
   if (!Flags.Family.areGiven())
     return generate(Options);
+  if (const SequenceOptions &Asked = Options.Input.Sequences;
+      Asked.AllRuns || Asked.NumRandomRuns || Asked.AddsBoundaries)
+    return llvm::createStringError(
+        "--all-runs, --random-runs and --boundaries are for one product, and "
+        "not for a family");
   Expected<FamilyOptions> Products =
       Flags.Family.read(Flags.MeasuredSources.settings(), Options.Input.Files);
   if (!Products)

@@ -113,6 +113,8 @@ class Effort:
     seconds: float
     # Of the process that needed most.
     megabytes: float
+    # Of all processes together.
+    processor_seconds: float = 0
 
 
 def keeps_budget(effort: Effort, seconds: float) -> bool:
@@ -140,7 +142,11 @@ def generate(
         )
         _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    effort = Effort(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    effort = Effort(
+        time.perf_counter() - start,
+        usage.ru_maxrss / 1024,
+        usage.ru_utime + usage.ru_stime,
+    )
     # Findings may fail the command.
     if process.returncode not in (0, 1) or not any(suite.folder.glob("*.json")):
         raise Failure(

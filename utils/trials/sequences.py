@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
+from statistics import median
 
 from harness import suite as checks
 from harness.generated import Suite, generate
@@ -28,33 +29,37 @@ XML_CLASSES = [
 
 
 def length_of(suite: Suite) -> int:
+    if not suite.record["goals"]["covered"]:
+        raise Failure(f"{suite.folder}: the goal is not covered")
     (test,) = suite.record["tests"]
     return sum(s["call"].startswith("step") for s in test["calls"]["steps"])
 
 
 def deep(arguments: argparse.Namespace, work: Path) -> Iterator[str]:
-    """One second is the limit for all that comes before the tests are built."""
+    """The search is what a run takes more than one that is given its test."""
     for name, (write, goal, shortest) in DEEP_GOALS.items():
-        found, lengths, seconds = 0, [], []
+        lengths, searches, wholes = [], [], []
         for seed in range(arguments.shuffles):
             source = work / f"{name.replace(' ', '_')}_{seed}.c"
             source.write_text(write(Random(seed)))
             options = ["--step", "step", *goal, "-j", "1", "--seed", str(seed)]
-            hurried, calm = Suite(work / "hurried"), Suite(work / "calm")
-            generate(source, hurried, 1, options)
-            found += hurried.record["goals"]["covered"]
-            seconds.append(generate(source, calm, 60, options).seconds)
-            lengths.append(length_of(calm))
+            suite, again = Suite(work / "tests"), Suite(work / "again")
+            wholes.append(generate(source, suite, 60, options).processor_seconds)
+            lengths.append(length_of(suite))
+            options += ["--merge", str(suite.folder)]
+            rest = generate(source, again, 60, options).processor_seconds
+            searches.append(wholes[-1] - rest)
         print(
-            f"  {name}: {found} of {arguments.shuffles} with --time 1; "
-            f"{min(lengths)} to {max(lengths)} steps, the shortest has {shortest}; "
-            f"a whole run without that limit takes up to {max(seconds):.1f} s",
+            f"  {name}: {min(lengths)} to {max(lengths)} steps, and the "
+            f"shortest has {shortest}; processor time of the search "
+            f"{median(searches):.2f} s, at most {max(searches):.2f} s; "
+            f"of the whole run at most {max(wholes):.2f} s",
             flush=True,
         )
-        if found < arguments.shuffles:
-            yield f"the test of the {name} is not always found within a second"
+        if max(searches) > 1:
+            yield f"{name}: the search takes more than a second"
         if min(lengths) < shortest:
-            yield f"a test of the {name} is shorter than any can be"
+            yield f"{name}: a test is shorter than any can be"
 
 
 def attempt(
@@ -64,6 +69,7 @@ def attempt(
     record = suite.record
     print(
         f"  {suite.folder.name}: {effort.seconds:.0f} s, "
+        f"{effort.processor_seconds:.0f} s of processor time, "
         f"{len(record['tests'])} tests, goals: {listing(record['goals'])}",
         flush=True,
     )

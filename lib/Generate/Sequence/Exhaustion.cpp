@@ -344,6 +344,13 @@ ExhaustionReport exhaust(const Workbench &Bench, Effort Budget, Prospector &For,
   Translator Question(Bench, For, Tell);
   sym::Meter Work(Budget * sym::Millisecond);
   sym::Exploration Done = Question.explore(Work);
+  for (CallableIndex Step : Bench.Menu.Sequences->reactors().front().Steps)
+    for (GlobalIndex G : Bench.Map.around(Step).Globals)
+      if (const Global &Own = Bench.S.Api.Globals[G];
+          Done.Obstacle.empty() && Own.Is == Global::Kind::Variable &&
+          Bench.Menu.maySet(G))
+        Done.Obstacle = "tests set '" + Own.Name +
+                        "' only once; if it changes between steps, see --input";
   return {Question.Spent + Work.spent() / sym::Millisecond,
           Done.WasShortOfEffort, std::move(Done.Obstacle)};
 }

@@ -10,6 +10,8 @@ using Kind = Value::Kind;
 
 /// How many stretches of one input it tries to level.
 constexpr unsigned MostStretches = 24;
+/// A test with more steps is worth a loop.
+constexpr size_t LongTest = 12;
 
 namespace {
 
@@ -33,6 +35,8 @@ private:
   void level(llvm::function_ref<std::vector<uint64_t>(const Test &)> Get,
              llvm::function_ref<void(Test &, ArrayRef<uint64_t>)> Set);
   void levelAll();
+  void repeatArguments();
+  void shareBlocks();
 
   Machine &Native;
   Examiner &Examine;
@@ -60,7 +64,6 @@ bool Shortener::serves(Test &T) {
 }
 
 bool Shortener::tryTest(Test T) {
-  // Among steps that are alike, one cut is as good as the next.
   Examine.Work += 100 * T.Steps.size();
   if (!MayGoOn() || T == LastFailure)
     return false;
@@ -106,13 +109,20 @@ void Shortener::cutAll() {
   const size_t Kept = !Menu.Sequences->reactors().front().Starts.empty();
   // The phases of a protocol may start at any step.
   constexpr size_t LongestPhase = 6;
+  bool HasFailed = false;
   for (size_t Span = Current.Steps.size() / 2; Span > 0 && MayGoOn();
        Span = Span > 2 * LongestPhase ? Span / 2
                                       : std::min(Span - 1, LongestPhase))
-    for (size_t End = Current.Steps.size(); End >= Kept + Span && MayGoOn();)
-      End = std::min(
-          End - (cut(End - Span, Span) || Span > LongestPhase ? Span : 1),
-          Current.Steps.size());
+    for (size_t End = Current.Steps.size(); End >= Kept + Span && MayGoOn();) {
+      const std::vector<Step> &Steps = Current.Steps;
+      // Among steps that are alike, one cut is as good as the next.
+      const bool IsAsBefore = Span <= LongestPhase && End < Steps.size() &&
+                              Steps[End] == Steps[End - Span] &&
+                              Current.Globals.empty() && HasFailed;
+      HasFailed = IsAsBefore || !cut(End - Span, Span);
+      End = std::min(End - (!HasFailed || Span > LongestPhase ? Span : 1),
+                     Current.Steps.size());
+    }
 }
 
 void Shortener::level(
@@ -185,13 +195,67 @@ void Shortener::levelAll() {
   }
 }
 
+/// Has the calls of a function take one block where each had an equal one.
+void Shortener::shareBlocks() {
+  std::set<std::pair<CallableIndex, size_t>> Parameters;
+  for (const Step &Call : Current.Steps)
+    for (auto [Position, V] : llvm::enumerate(Call.Arguments))
+      if (V.Is == Kind::Block)
+        Parameters.emplace(Call.Callee, Position);
+  for (auto [Callee, Position] : Parameters) {
+    Test T = Current;
+    std::vector<Value> Known;
+    for (Step &Call : T.Steps) {
+      if (Call.Callee != Callee || Call.Arguments[Position].Is != Kind::Block)
+        continue;
+      Value &V = Call.Arguments[Position];
+      const auto Same = llvm::find_if(Known, [&](const Value &Other) {
+        return Other.Bytes == V.Bytes && Other.Parts == V.Parts;
+      });
+      if (Same == Known.end())
+        Known.push_back(V);
+      else
+        V = {Kind::Alias, Same->Id};
+    }
+    tryTest(std::move(T));
+  }
+}
+
+/// Has whole stretches of the calls of a function take what their first does.
+void Shortener::repeatArguments() {
+  std::deque<std::pair<size_t, size_t>> Stretches = {{0, Current.Steps.size()}};
+  for (unsigned Left = MostStretches; Left-- > 0 && !Stretches.empty();
+       Stretches.pop_front()) {
+    const auto [First, Count] = Stretches.front();
+    if (First + Count > Current.Steps.size())
+      return;
+    Test T = Current;
+    std::map<CallableIndex, const Step *> Models;
+    for (Step &Call : llvm::MutableArrayRef(T.Steps).slice(First, Count)) {
+      const Callable &C = Api.Callables[Call.Callee];
+      const Step &Model = *Models.try_emplace(Call.Callee, &Call).first->second;
+      for (size_t Position = 0; Position < C.Parameters.size(); ++Position)
+        if (Position != C.State && !Api[C.Parameters[Position].Type].isScalar())
+          Call.Arguments[Position] = Value(Model.Arguments[Position]);
+    }
+    if (Count < 4 || T == Current || tryTest(std::move(T)))
+      continue;
+    Stretches.emplace_back(First, Count / 2);
+    Stretches.emplace_back(First + Count / 2, Count - Count / 2);
+  }
+}
+
 Test Shortener::run() && {
   for (size_t Before = SIZE_MAX; Current.Steps.size() < Before && MayGoOn();) {
     Before = Current.Steps.size();
-    if (Before > MaxSteps / 4)
+    if (Before > LongTest) {
       levelAll();
+      repeatArguments();
+    }
     cutAll();
   }
+  if (Current.Steps.size() > LongTest)
+    shareBlocks();
   return std::move(Current);
 }
 

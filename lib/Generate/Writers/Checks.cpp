@@ -176,8 +176,13 @@ void Checks::expectPart(const Place &What, TypeIndex Index, const Value &V) {
     return;
   if (Of.isIndirect())
     return expectPointer(What, Of, V);
-  if (Of.isScalar())
-    return V.Id ? expectRecipe(What, Of, V.Id) : expectScalar(What, Of, V.Bits);
+  if (Of.isScalar() && V.Id)
+    return expectRecipe(What, Of, V.Id);
+  if (Of.isScalar()) {
+    expectScalar(What, Of, V.Bits);
+    Out.Statements.back().Of = Of.Is == TypeKind::Float ? nullptr : &Of;
+    return;
+  }
   if (Of.Is == TypeKind::Container)
     return expectContainer(What, Of, V);
   if (Of.Is == TypeKind::Array)

@@ -9,7 +9,7 @@ namespace gbt::writers {
 
 using llvm::formatv;
 
-constexpr size_t LongestPeriod = 12, FewestTurns = 3, FewestRows = 12;
+constexpr size_t LongestPeriod = 12, FewestTurns = 3, FewestRows = 10;
 
 std::string placeholder(size_t Cell) { return formatv("__gbt_cell_{0}", Cell); }
 
@@ -152,7 +152,13 @@ void Folder::addTable(ArrayRef<Paragraph> Steps) {
 
   if (Repeats)
     open(Turn, "i", formatv("{0}[{1}].{2}", Table, Row, Times));
-  for (Line Each : Steps.front().Pattern) {
+  for (auto [Number, Plain] : llvm::enumerate(Steps.front().Lines)) {
+    const size_t Index = Number;
+    Line Each = Steps.front().Pattern[Index];
+    if (llvm::all_of(Steps, [&](const Paragraph &Other) {
+          return areSame(Other.Lines[Index], Steps.front().Lines[Index]);
+        }))
+      Each = Plain;
     for (std::string *Part : {&Each.Text, &Each.Expected})
       *Part = replaceNames(*Part, [&](StringRef Name) {
         const auto Known = Replacements.find(Name);

@@ -27,6 +27,8 @@ private:
     Out.Statements.push_back({Line::Kind::Code, (Text + ";").str()});
   }
   std::string receiver(const Callable &Callee, const Value &V);
+  std::string argument(const Callable &Callee, const Member &Parameter,
+                       const Value &V);
   std::vector<std::string> arguments(const Step &S);
   std::string discarded(const Callable &Callee, StringRef Call);
   std::string resultName(size_t Index);
@@ -43,6 +45,10 @@ private:
   Checks Checked;
   /// The variables for results that a compiler could find unused.
   std::vector<std::string> Results;
+  /// Those of the latest call.
+  std::vector<std::string> LatestArguments;
+  /// The variables that steps of a sequence have been given copies of.
+  std::vector<std::tuple<TypeIndex, Value, std::string>> Copied;
 };
 
 } // namespace
@@ -127,6 +133,20 @@ std::string Narrator::receiver(const Callable &Callee, const Value &V) {
   return callOf("std::move", Text);
 }
 
+/// Steps that take the same struct take the same variable.
+std::string Narrator::argument(const Callable &Callee, const Member &Parameter,
+                               const Value &V) {
+  const Type &Of = Api[Parameter.Type];
+  if (!Callee.IsStep || Of.isScalar() || V.Is == Value::Kind::Result ||
+      contains(Api, Parameter.Type, std::mem_fn(&Type::isIndirect)))
+    return Named.argument(Parameter, V, Callee.IsOverloaded);
+  for (const auto &[Had, Held, Name] : Copied)
+    if (Had == Parameter.Type && Held == V)
+      return Name;
+  return std::get<2>(Copied.emplace_back(
+      Parameter.Type, V, Named.argument(Parameter, V, Callee.IsOverloaded)));
+}
+
 std::vector<std::string> Narrator::arguments(const Step &S) {
   const Callable &Callee = Api.Callables[S.Callee];
   std::vector<std::string> Result;
@@ -136,9 +156,9 @@ std::vector<std::string> Narrator::arguments(const Step &S) {
     else
       Result.push_back(Result.empty() && Callee.Is == Callable::Kind::Method
                            ? receiver(Callee, V)
-                           : Named.argument(Parameter, V, Callee.IsOverloaded));
+                           : argument(Callee, Parameter, V));
   Named.finishValues();
-  return Result;
+  return LatestArguments = std::move(Result);
 }
 
 std::string Narrator::discarded(const Callable &Callee, StringRef Call) {
@@ -212,55 +232,59 @@ void Narrator::returningStep(size_t Index) {
     Checked.noteChanges(Seen);
 }
 
-/// A step can be a row of a table if it takes and gives only numbers.
+static StringRef lastWordOf(StringRef Name) {
+  return Name.substr(Name.find_last_of(":.") + 1);
+}
+
+/// The numbers that a step takes and gives are the cells of its row.
 void Narrator::addPattern(size_t Index, Paragraph &To) {
   const Step &S = Calls.Steps[Index];
   const Callable &Callee = Api.Callables[S.Callee];
-  const StepOutcome &Seen = Expected.Steps[Index];
-  const Type &Returned = Api[Callee.Result];
-  auto IsCell = [](const Type &Of, const Value &V) {
-    return Of.isScalar() && !Of.Before.empty() && V.Is <= Value::Kind::Scalar;
-  };
-  if (!Callee.IsStep || Callee.Is == Callable::Kind::Constructor ||
-      Named.isResultUsed(Index) || !Seen.Blocks.empty() ||
-      !Seen.Globals.empty() ||
-      (Returned.Is != Type::Kind::Void &&
-       (!IsCell(Returned, Seen.Result) || Returned.Is == Type::Kind::Float)))
+  if (!Callee.IsStep)
     return;
-  for (auto [Position, P, V] : llvm::enumerate(Callee.Parameters, S.Arguments))
-    if (Position == Callee.State ? V.Is == Value::Kind::Block
-                                 : !IsCell(Api[P.Type], V))
-      return;
-
-  auto AddCell = [&](StringRef Name, const Type &Of, const Value &V) {
-    To.Cells.push_back(
-        {Name.substr(Name.rfind(':') + 1).str(), &Of,
-         scalarLiteral(Tools, Of, V.Bits, {0, Name, Callee.IsOverloaded})});
+  auto AddCell = [&](StringRef Name, const Type &Of, StringRef Literal) {
+    To.Cells.push_back({Name.str(), &Of, Literal.str()});
     return placeholder(To.Cells.size() - 1);
   };
-  std::vector<std::string> Arguments;
-  for (auto [Position, P, V] : llvm::enumerate(Callee.Parameters, S.Arguments))
-    if (Position + Callee.NumAssigned >= Callee.Parameters.size())
-      To.Pattern.push_back(
-          {Line::Kind::Code,
-           P.Name + " = " + AddCell(P.Name, Api[P.Type], V) + ";"});
-    else if (Position != Callee.State)
-      Arguments.push_back(AddCell(P.Name, Api[P.Type], V));
-    else
-      Arguments.push_back(Callee.Is == Callable::Kind::Method
-                              ? receiver(Callee, V)
-                              : Named.argument(P, V, Callee.IsOverloaded));
-  const std::string Call = callText(Api, Callee, Arguments);
-  if (Returned.Is == Type::Kind::Void)
-    To.Pattern.push_back({Line::Kind::Code, Call + ";"});
-  else
-    To.Pattern.push_back({Returned.Size > 4 || Returned.Is == Type::Kind::Bool
-                              ? Line::Kind::Equal
-                          : Returned.IsSigned || Returned.IsText ||
-                                  Returned.Is == Type::Kind::Enum
-                              ? Line::Kind::Signed
-                              : Line::Kind::Unsigned,
-                          Call, AddCell("expected", Returned, Seen.Result)});
+  To.Pattern = To.Lines;
+  auto Replace = [&](const std::string &Old, const std::string &New) {
+    for (Line &Each : To.Pattern)
+      if (const size_t At = Each.Text.find(Old);
+          At == 0 || (At != std::string::npos && Each.Text[At - 1] == ' '))
+        Each.Text.replace(At, Old.size(), New);
+  };
+
+  std::vector<std::string> Arguments = LatestArguments;
+  for (auto [Position, P, V] :
+       llvm::enumerate(Callee.Parameters, S.Arguments)) {
+    const Type &Of = Api[P.Type];
+    if (!Of.isScalar() || Of.Before.empty() || V.Is == Value::Kind::Result)
+      continue;
+    if (Position < Arguments.size()) {
+      Arguments[Position] = AddCell(P.Name, Of, Arguments[Position]);
+    } else {
+      const std::string Literal = scalarLiteral(Tools, Of, V.Bits, {0, P.Name});
+      Replace(P.Name + " = " + Literal + ";",
+              P.Name + " = " + AddCell(lastWordOf(P.Name), Of, Literal) + ";");
+    }
+  }
+  Replace(callText(Api, Callee, LatestArguments),
+          callText(Api, Callee, Arguments));
+  for (Line &Each : To.Pattern) {
+    if (!Each.Of || Each.Of->Before.empty())
+      continue;
+    if (Each.Of->Is == Type::Kind::Bool) {
+      Each.Expected =
+          scalarLiteral(Tools, *Each.Of, Each.Is == Line::Kind::True);
+      Each.Is = Line::Kind::Equal;
+    }
+    const bool IsName = llvm::all_of(Each.Text, [](char C) {
+      return llvm::isAlnum(C) || StringRef("_.:").contains(C);
+    });
+    Each.Expected =
+        AddCell(IsName ? "expected_" + lastWordOf(Each.Text).str() : "expected",
+                *Each.Of, Each.Expected);
+  }
 }
 
 /// The step that does not return.

@@ -54,6 +54,8 @@ struct Line {
 
   Kind Is = Kind::Code;
   std::string Text, Expected, Size;
+  /// For the check of a Bool, Integer or Enum, that type.
+  const Type *Of = nullptr;
 
   bool isCheck() const { return Is >= Kind::True; }
 };
