@@ -451,6 +451,11 @@ void Campaign::run(Effort Patience, bool SeeksFaults) {
     return;
   if ((SeeksFaults || Wanted.any()) && isUnderWay(Search))
     startBoundaries();
+  // Most goals are met at once, and the other jobs then have less to do.
+  if (Wanted.any() && isUnderWay(Explore)) {
+    startExploring(std::clamp(Patience / 12, SmallestJob, 3 * SmallestJob));
+    Bench.Pool.finishAll();
+  }
   for (Bench.Pool.makeRoom(); !Bench.Pool.isCalledOff();
        Bench.Pool.makeRoom()) {
     const Effort Budget = std::clamp(Total / 12, SmallestJob, LargestJob);

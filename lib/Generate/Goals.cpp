@@ -4,18 +4,23 @@
 
 namespace gbt {
 
+llvm::BitVector destructorsOf(const Subject &S, const CodeMap &Map) {
+  llvm::BitVector Functions(S.Model.Functions.size());
+  if (S.Sequences && S.Sequences->IsOfClasses)
+    for (const Reactor &R : S.Sequences->Reactors)
+      if (const ThunkIndex Destroy = S.Api[R.State].Destroy; Destroy != NoIndex)
+        Functions |= Map.around(S.Api.Thunks[Destroy]).Functions;
+  return Functions;
+}
+
 llvm::BitVector functionsToCover(const Subject &S, const CodeMap &Map,
                                  ArrayRef<Subject> All, bool AreEntriesNamed) {
   llvm::BitVector Chosen(S.Model.Functions.size());
   for (auto [Index, C] : llvm::enumerate(S.Api.Callables))
     if (C.IsEntry)
       Chosen |= Map.around(Index).Functions;
-  if (S.Sequences) {
-    AreEntriesNamed = true;
-    for (const Reactor &R : S.Sequences->Reactors)
-      if (S.Sequences->IsOfClasses && S.Api[R.State].Destroy != NoIndex)
-        Chosen |= Map.around(S.Api.Thunks[S.Api[R.State].Destroy]).Functions;
-  }
+  Chosen |= destructorsOf(S, Map);
+  AreEntriesNamed |= S.Sequences.has_value();
   for (auto [Index, F] : llvm::enumerate(S.Model.Functions)) {
     const std::string &Path = S.Paths[F.At.Source];
     auto IsFileOf = [&](const Subject &Other) {

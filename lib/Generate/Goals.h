@@ -93,6 +93,9 @@ private:
   std::vector<SmallVector<uint32_t, 2>> Served;
 };
 
+/// The functions that may run as a sequence destroys an object of its classes.
+llvm::BitVector destructorsOf(const Subject &S, const CodeMap &Map);
+
 /// The functions of \p S whose obligations are goals.
 llvm::BitVector functionsToCover(const Subject &S, const CodeMap &Map,
                                  ArrayRef<Subject> All, bool AreEntriesNamed);

@@ -119,6 +119,9 @@ ProofPlan::ProofPlan(const Workbench &Bench)
       Functions[Function].FromEntries.push_back(Task);
   }
 
+  // A sequence ends with a destructor, which is no entry point.
+  IsFree |= destructorsOf(Bench.S, Bench.Map);
+
   llvm::BitVector HasGoals(Functions.size());
   for (const Goal &G : Bench.Aims.all())
     HasGoals.set(G.Function);

@@ -57,6 +57,7 @@ def access_card(random: Random) -> str:
     parameters = shuffled(random, ["int op", "int to", "_Bool pin"])
     ways = shuffled(random, ["to != l % 6 + 1", "to != (l + 1) % 6 + 1"])
     barred = f"l ? {' && '.join(ways)} : to < 1 || to > 3"
+    restart = "c->level = c->phase = 0; return 0;"
     failed = either(random, "l", "c->cnt[l]--;", "") + " return -3;"
     lines = [
         "static const int MAX[7] = {0, 14, 3, 14, 14, 3, 15};",
@@ -68,7 +69,7 @@ def access_card(random: Random) -> str:
         "}",
         f"int step(struct card *c, {', '.join(parameters)}) {{",
         "int l = c->level;",
-        either(random, f"op == {reset}", "c->level = c->phase = 0; return 0;", ""),
+        either(random, f"op == {reset}", restart, ""),
         either(random, "op != NEXT[c->phase]", "c->phase = 0; return -1;", ""),
         either(random, f"op != {verify}", "c->phase++; return 0;", ""),
         "c->phase = 0;",
@@ -134,7 +135,8 @@ class MachineWriter:
         self.random = random
         self.is_global = random.random() < 0.3
         self.modes = random.randint(2, 5)
-        self.limits = {"ticks": random.randint(3, 24), "tries": random.randint(2, 6)}
+        ticks, tries = random.randint(3, 24), random.randint(2, 6)
+        self.limits = {"ticks": ticks, "tries": tries}
 
     def field(self, name: str) -> str:
         return f"state.{name}" if self.is_global else f"s->{name}"

@@ -15,11 +15,12 @@ from trials.generation import listing
 
 EXAMPLES = CHECKOUT / "examples/sequences"
 
+CARD = ["--init", INIT, "--reach"]
 # The source, the options, and the length of the shortest test.
 DEEP_GOALS: dict[str, tuple[Callable[[Random], str], list[str], int]] = {
     "traffic light": (traffic_light, ["--reach", "s->blink"], 600),
-    "counter 4": (access_card, ["--init", INIT, "--reach", "c->cnt[4] == 0"], 42),
-    "counter 6": (access_card, ["--init", INIT, "--reach", "c->cnt[6] == 0"], 48),
+    "counter 4": (access_card, [*CARD, "c->cnt[4] == 0"], 42),
+    "counter 6": (access_card, [*CARD, "c->cnt[6] == 0"], 48),
 }
 XML_CLASSES = [
     f"XML{name}"
@@ -44,7 +45,8 @@ def deep(arguments: argparse.Namespace, work: Path) -> Iterator[str]:
             source.write_text(write(Random(seed)))
             options = ["--step", "step", *goal, "-j", "1", "--seed", str(seed)]
             suite, again = Suite(work / "tests"), Suite(work / "again")
-            wholes.append(generate(source, suite, 60, options).processor_seconds)
+            whole = generate(source, suite, 60, options)
+            wholes.append(whole.processor_seconds)
             lengths.append(length_of(suite))
             options += ["--merge", str(suite.folder)]
             rest = generate(source, again, 60, options).processor_seconds
@@ -94,7 +96,7 @@ def against_random(
     options = ["--class", ",".join(classes), "--emit", "gtest"]
     for name, more in [("gbt", []), ("random", ["--search", "random"])]:
         suite = Suite(work / name)
-        attempt(source, suite, arguments.time, [*options, *more], arguments.jobs)
+        attempt(source, suite, arguments.time, options + more, arguments.jobs)
         taken = checks.branches(suite, [source], work)
         print(f"    llvm-cov's branches: {taken}", flush=True)
         if not more:

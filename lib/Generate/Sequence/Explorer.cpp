@@ -113,6 +113,8 @@ private:
   llvm::DenseMap<uint64_t, unsigned> NumReports;
   uint64_t ModelWork = 0;
 
+  /// The comparisons of the clauses, and of functions with wanted markers.
+  llvm::BitVector Direct;
   Episode Main;
   std::optional<Episode> Chained;
   Purpose Now;
@@ -150,10 +152,11 @@ Explorer::Explorer(const Workbench &Bench, Searcher &Runner, const Corpus &Kept,
       Functions.set(R.Function);
   for (auto [Function, I] :
        llvm::zip_equal(Bench.Native.comparisons(), Bench.Native.comparers()))
-    Main.Focus.push_back(
+    Direct.push_back(
         Function != NoIndex
             ? HasModel || Functions[Function]
             : I && I->getFunction()->getName().contains("__gbt_clause"));
+  Main.Focus = Direct;
 }
 
 void Explorer::addRoot(Test T) {
@@ -284,7 +287,11 @@ void Explorer::offer(Episode &In, NodeIndex Node) {
   for (const auto &[Index, Near] : Compared) {
     if (&In == &Main ? !Kept.isOpen(Index) : !In.Focus[Index])
       continue;
-    Aim &A = In.Aims[Index];
+    const auto [Known, IsNew] = In.Aims.try_emplace(Index);
+    Aim &A = Known->second;
+    // What leads to a comparison that matters, matters too.
+    if (IsNew && &In == &Main && Direct[Index])
+      In.Focus |= Links.linksOf(Index);
     if ((Near.Outcomes & ~A.Outcomes) &&
         (In.Fresh.empty() || In.Fresh.back() != Node))
       In.Fresh.push_back(Node);

@@ -37,6 +37,9 @@ Grammar::Grammar(const Subject &S, const llvm::BitVector *Absent)
     DropAbsent(R.Steps);
   }
   DropAbsent(Made.Postamble);
+  Remembers = llvm::any_of(S.Code->globals(), [](const auto &V) {
+    return V.getName().starts_with(GhostPrefix) && !V.isConstant();
+  });
   for (auto [Index, G] : llvm::enumerate(Api.Globals)) {
     const llvm::GlobalVariable *V = S.Code->getNamedGlobal(G.Symbol);
     Inputs[Index] = llvm::is_contained(Made.Inputs, G.Symbol);
@@ -136,7 +139,9 @@ bool Grammar::conform(Test &T) const {
       T.Steps, [&](const Step &S) { return Api.Callables[S.Callee].IsEntry; });
   return NumSteps <= Made.Depth + !Made.Reactors.front().Starts.empty() &&
          Api.Callables[T.Steps.back().Callee].IsEntry &&
-         (!Made.IsOfClasses || keepsToInterface(T));
+         (!Made.IsOfClasses ||
+          (keepsToInterface(T) &&
+           (!Remembers || Made.Reactors.size() > 1 || hasOneObject(T))));
 }
 
 std::optional<Value> Grammar::holderIn(const Test &T, const Reactor &Of) const {

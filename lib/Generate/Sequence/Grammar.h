@@ -73,6 +73,8 @@ private:
 
   const Interface &Api;
   Protocol Made;
+  /// Goals or clauses keep track of a run, which then is that of one object.
+  bool Remembers = false;
   /// By GlobalIndex. Other files can see those that are Exported.
   llvm::BitVector Settable, Exported, Inputs;
 };

@@ -256,9 +256,12 @@ Error ClauseWriter::addAssumption(StringRef Flag) {
           evaluate({"assumption", Flag}, Flag, BeforeStep).moveInto(Holds))
     return E;
   D.Answered.insert(Flag);
-  for (auto [S, Value] : llvm::zip_equal(All, Holds))
-    if (!Value.empty())
-      S.Before += "__gbt_assume((int)" + Value + "); ";
+  for (auto [S, Value] : llvm::zip_equal(All, Holds)) {
+    if (Value.empty())
+      continue;
+    S.Before += "__gbt_assume((int)" + Value + "); ";
+    S.Made.Described.HasPrecondition = true;
+  }
   return Error::success();
 }
 

@@ -64,6 +64,17 @@ static bool isBalanced(StringRef Expression) {
          Bare.find("//") == std::string::npos;
 }
 
+static bool hasAssignment(StringRef Expression) {
+  static const llvm::Regex Quoted(R"('(\\.|[^'\\])*'|"(\\.|[^"\\])*")"),
+      Assignment(R"([^=!<>]=[^=>]|<<=|>>=|\+\+|--)");
+  std::string Code = Expression.str();
+  while (Quoted.match(Code))
+    Code = Quoted.sub("0", Code);
+  return Assignment.match(Code);
+}
+
+constexpr StringRef Assigns =
+    "its expression changes a variable; did you mean '=='?";
 constexpr StringRef Unbalanced =
     "the expression has a comment, or a bracket or quote without its match";
 
@@ -79,6 +90,8 @@ Expected<std::vector<Stop>> parseRoute(StringRef Flag) {
         return flagError("goal", Flag, "'if' needs an expression");
       if (!isBalanced(Next.Predicate))
         return flagError("goal", Flag, Unbalanced);
+      if (hasAssignment(Next.Predicate))
+        return flagError("goal", Flag, Assigns);
     }
     for (StringRef Place : llvm::split(Text, '|')) {
       auto [File, Digits] = Place.trim().rsplit(':');
@@ -120,6 +133,8 @@ std::optional<std::pair<unsigned, StringRef>> splitProfile(StringRef Flag) {
 static Error checkClause(StringRef What, StringRef Flag, StringRef Text) {
   if (Text.trim().empty())
     return flagError(What, Flag, "an expression is missing");
+  if (hasAssignment(Text))
+    return flagError(What, Flag, Assigns);
   return isBalanced(Text) ? Error::success()
                           : flagError(What, Flag, Unbalanced);
 }
@@ -163,9 +178,8 @@ Error checkFlags(const SubjectOptions &Options) {
   if (AreClauses)
     if (Error E = checkSequenceFlags(Options))
       return E;
-  for (StringRef Flag : Options.Assumptions) {
-    if (AreClauses)
-      break;
+  for (StringRef Flag :
+       AreClauses ? ArrayRef<std::string>() : ArrayRef(Options.Assumptions)) {
     auto [Function, Expression] = splitAssumption(Flag);
     if (Function.empty() || Expression.empty())
       return flagError("assumption", Flag, "write 'FUNCTION: EXPRESSION'");

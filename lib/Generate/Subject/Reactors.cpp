@@ -300,7 +300,7 @@ std::string assignInputs(const Callable &C) {
 static CallableIndex addStimulus(Draft &D, Stimulus &S,
                                  ArrayRef<Member> Inputs) {
   Callable &Described = S.Made.Described;
-  Described.IsEntry = Described.IsStep = Described.HasPrecondition = true;
+  Described.IsEntry = Described.IsStep = true;
   Callable Setting{.Parameters = std::vector<Member>(S.Made.Parameters.size())};
   if (!S.IsStep)
     Inputs = {};
@@ -309,7 +309,8 @@ static CallableIndex addStimulus(Draft &D, Stimulus &S,
   std::string Before = assignInputs(Setting);
   // A start that has failed leaves nothing to step.
   if (Described.State != NoIndex)
-    Before += "__gbt_assume(" + pointerAt(Described.State) + " != 0); ";
+    Before += formatv("{0}({1} != 0); ", RestrictFunction,
+                      pointerAt(Described.State));
   const FunctionDecl &F = *S.Made.Function;
   const CallableIndex Index =
       addCall(D, S.Made, keyOf(F), Before + S.Before, S.After);

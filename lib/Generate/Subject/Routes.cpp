@@ -6,7 +6,6 @@
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 namespace gbt {
 
@@ -126,24 +125,12 @@ void RoutePlanner::insert(const Statement &At, StringRef Flag,
                      SM.getExpansionLineNumber(Loc)}] = Flag;
 }
 
-static bool hasAssignment(StringRef Expression) {
-  static const llvm::Regex Quoted(R"('(\\.|[^'\\])*'|"(\\.|[^"\\])*")"),
-      Assignment(R"([^=!<>]=[^=>]|<<=|>>=|\+\+|--)");
-  std::string Code = Expression.str();
-  while (Quoted.match(Code))
-    Code = Quoted.sub("0", Code);
-  return Assignment.match(Code);
-}
-
 Error RoutePlanner::add(StringRef Flag) {
   std::vector<Stop> Stops;
   if (Error E = parseRoute(Flag).moveInto(Stops))
     return E;
   std::vector<std::vector<Statement>> Found(Stops.size());
   for (auto [Each, Statements] : llvm::zip_equal(Stops, Found)) {
-    if (hasAssignment(Each.Predicate))
-      return flagError("goal", Flag,
-                       "its expression changes a variable; did you mean '=='?");
     for (auto [File, Line] : Each.Places) {
       StringRef Path;
       if (Error E = findFile(Flag, File).moveInto(Path))
