@@ -77,6 +77,9 @@ struct Protocol {
   std::vector<Reactor> Reactors;
   /// A test may then have several objects.
   bool IsOfClasses = false;
+  /// A public member of the first class that no test uses, and through which a
+  /// program could reach other states; or empty.
+  std::string Bypass;
   /// The symbols of SequenceOptions::Inputs.
   std::vector<std::string> Inputs;
   /// The variables in which a reference model has to agree.

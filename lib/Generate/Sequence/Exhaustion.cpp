@@ -27,6 +27,8 @@ static std::string whyNoSystem(const Workbench &Bench) {
   const Reactor &Of = Made.Reactors.front();
   if (Made.Reactors.size() > 1 || Of.Starts.empty())
     return "objects that other classes make or change";
+  if (!Made.Bypass.empty())
+    return "'" + Made.Bypass + "' is public, and no test uses it";
   for (const Callable &C : Api.Callables) {
     if (C.Thunk == NoIndex || C.IsReference)
       continue;

@@ -71,9 +71,6 @@ static Error generate(const Building &Job, const UnitText &Text,
   if (Error E = planRoutes(Job.Options, Parsed, Result.Lowered, Probes)
                     .moveInto(Result.Routes))
     return E;
-  if (Job.Options.Sequences.areWanted())
-    Probes.Prelude += formatv("enum {{ {0} = {1} };\n", FirstClauseMarker,
-                              Result.Routes.NumMarkers);
   Result.Errors = generateCode(Job.Command, Text, Probes, Result.Lowered.Tokens,
                                Context, Result.Code);
   return Error::success();

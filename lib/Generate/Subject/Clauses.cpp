@@ -477,6 +477,7 @@ Error ClauseWriter::run() {
                  "__attribute__((__nothrow__)); {0}void {1}(int __gbt_holds) "
                  "{{ __gbt_assume(__gbt_holds); }",
                  Linkage, RestrictFunction));
+  define({}, "extern const unsigned " + FirstClauseMarker + ";");
   using Adder = Error (ClauseWriter::*)(StringRef);
   auto AddEach = [&](ArrayRef<std::string> Flags, Adder Add) -> Error {
     for (StringRef Flag : Flags)

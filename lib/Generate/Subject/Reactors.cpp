@@ -5,6 +5,7 @@
 #include "Flags.h"
 #include "Names.h"
 #include "Types.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -257,6 +258,34 @@ static Error findMembers(Draft &D, std::vector<Stimulus> &All,
   return Error::success();
 }
 
+/// A public member of \p Class that may change an object, and is no entry
+/// point.
+static const NamedDecl *findBypass(const Draft &D, const CXXRecordDecl &Class,
+                                   bool IsBase) {
+  for (const Decl *Member : Class.decls()) {
+    if (Member->getAccess() != AS_public || Member->isImplicit())
+      continue;
+    if (isa<FieldDecl, IndirectFieldDecl, FunctionTemplateDecl, UsingDecl>(
+            Member))
+      return cast<NamedDecl>(Member);
+    const auto *Method = dyn_cast<CXXMethodDecl>(Member);
+    if (!Method || Method->isDeleted() || Method->isDefaulted() ||
+        Method->isPureVirtual() || isa<CXXDestructorDecl>(Method) ||
+        (IsBase && isa<CXXConstructorDecl>(Method)))
+      continue;
+    const auto Known = D.Offered.find(Method->getCanonicalDecl());
+    if (Known == D.Offered.end() || Known->second == NoIndex ||
+        !D.Api.Callables[Known->second].IsEntry)
+      return Method;
+  }
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (Base.getAccessSpecifier() == AS_public)
+      if (const NamedDecl *Found =
+              findBypass(D, *Base.getType()->getAsCXXRecordDecl(), true))
+        return Found;
+  return nullptr;
+}
+
 static Expected<std::vector<Member>> findInputs(Draft &D) {
   std::vector<Member> Inputs;
   for (StringRef Pattern : D.Asked.Options.Sequences.Inputs) {
@@ -358,6 +387,10 @@ Error addReactors(Draft &D) {
         R.Steps.push_back(Index);
     }
   }
+  if (Made.IsOfClasses)
+    if (const NamedDecl *Member =
+            findBypass(D, *cast<CXXRecordDecl>(D.Sequences->State), false))
+      Made.Bypass = Member->getQualifiedNameAsString();
   if (D.Api.Callables.empty() && !D.Asked.Options.IsVariant)
     return createStringError("'" + States.front().getAsString() +
                              "' has no public member that a test can call");
@@ -512,6 +545,13 @@ Error finishSequences(Draft &D, const Unit &Model, Subject &S) {
 
   const uint32_t Shift =
       std::exchange(S.NumMarkers, S.NumMarkers + Own.NumMarkers);
+  if (llvm::GlobalVariable *First = S.Code->getNamedGlobal(FirstClauseMarker)) {
+    for (llvm::User *U : llvm::make_early_inc_range(First->users())) {
+      U->replaceAllUsesWith(llvm::ConstantInt::get(U->getType(), Shift));
+      cast<llvm::LoadInst>(U)->eraseFromParent();
+    }
+    First->eraseFromParent();
+  }
   const size_t NumOthers = S.Routes.size();
   for (Route &R : Own.Routes) {
     R.First += Shift;

@@ -14,7 +14,8 @@ class Function;
 
 namespace gbt {
 
-/// The constant of the unit from which the markers of a SequenceDraft count.
+/// The markers of a SequenceDraft count from this constant, which gets its
+/// value once the code is generated.
 inline constexpr StringRef FirstClauseMarker = "__gbt_first_marker";
 
 struct SequenceDraft {
