@@ -19,6 +19,7 @@ gbt_add_library(Frontend
     Reachability.cpp
     RealCompiler.cpp
     Recursion.cpp
+    Returning.cpp
     Returns.cpp
     ScanSources.cpp
     SourceTable.cpp

@@ -181,6 +181,7 @@ bool Lowering::addBoolean(const BooleanNode *&Next, Role Is, ItemIndex Parent,
               (lowerParts(Node.Inner, Role::SubExpression, Index) ||
                Node.Inner->getType()->isRecordType());
     site(Index).MayFail = MayFail;
+    site(Index).RunsThrough = !Node.IsConstant && runsThrough(Node.Outer);
   } else {
     TokenIndex Unused = 0;
     recurse([&] {
@@ -205,6 +206,22 @@ void Lowering::recordDecision(ItemIndex Root) {
   Result.Model.Decisions.push_back({Root, Key});
 }
 
+/// Whether a destructor may run at the end of the full expression.
+static bool makesTemporaries(const Stmt *Whole) {
+  return anyEvaluated(Whole, [](const Stmt *S) {
+    if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+      return makesTemporaries(Argument->getExpr());
+    if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(S))
+      return makesTemporaries(Member->getExpr());
+    // The elements as they are written lack their conversions and defaults.
+    if (const auto *List = dyn_cast<InitListExpr>(S);
+        List && List->getSyntacticForm() && mayFailItself(List))
+      return true;
+    const auto *E = dyn_cast<Expr>(S);
+    return isa<CXXBindTemporaryExpr>(S) || (E && E->isTypeDependent());
+  });
+}
+
 bool Lowering::addDecision(const SplitDecision &Tree, Role Is,
                            ItemIndex Parent) {
   ItemIndex Root = Result.Model.Items.size();
@@ -214,12 +231,8 @@ bool Lowering::addDecision(const SplitDecision &Tree, Role Is,
   site(Root).IsUntouchable = Tree.front().IsConstant || Tree.front().IsFragile;
   if (item(Parent).Kind == ItemKind::Conditional && Is == Role::Condition)
     site(Parent).First = First;
-  if (Tree.size() > 1)
-    site(Root).HasTemporaries =
-        anyEvaluated(Tree.front().Outer, [](const Stmt *S) {
-          const auto *E = dyn_cast<Expr>(S);
-          return isa<CXXBindTemporaryExpr>(S) || (E && E->isTypeDependent());
-        });
+  if (MayFail && !runsThrough(Tree.front().Outer))
+    site(Root).HasTemporaries = makesTemporaries(Tree.front().Outer);
   recordDecision(Root);
   return MayFail;
 }
@@ -428,6 +441,9 @@ bool Lowering::lowerPartsOfNode(const Stmt *S, Role Is, ItemIndex Parent) {
   if (const auto *Block = dyn_cast<BlockExpr>(S))
     omit(tokenAt(Block->getBeginLoc()), tokenAt(Block->getEndLoc()),
          "Objective-C blocks are not supported");
+  if (declaresCleanup(S) && !(Owner.isDependentContext() && runsThrough(S)))
+    Result.Sites.Cleanups.push_back(
+        Tokens.find(S->getBeginLoc()).value_or(Cursor + 1));
   if (returnsTwice(S))
     Result.Model.IsIrregular = Result.Sites.ReturnsTwice = true;
   return lowerPartsOfChildren(S, Is, Parent);

@@ -191,6 +191,9 @@ void Lowering::lowerSimple(const Stmt &S, ItemIndex Index) {
   TokenIndex Last = require(Tokens.findOutsideBrackets(Cursor + 1, tok::semi));
   bool MayFail = lowerParts(&S, Role::SubExpression, Index);
   site(Index).MayFail = MayFail;
+  const auto *Return = dyn_cast<ReturnStmt>(&S);
+  site(Index).RunsThrough =
+      !isa<CoreturnStmt>(S) && runsThrough(Return ? Return->getRetValue() : &S);
   site(Index).CanComplete = !neverReturns(&S);
   const auto *Assembly = dyn_cast<GCCAsmStmt>(&S);
   site(Index).JumpsAnywhere =
@@ -243,6 +246,7 @@ void Lowering::lowerIf(const IfStmt &If, ItemIndex Index) {
     addStandInTerm(Index, Cursor, Cursor, If.isNegatedConsteval());
   } else {
     lowerParts(If.getInit(), Role::SubExpression, Index);
+    site(Index).RunsThrough = !If.getInit();
     TokenIndex Close = tokenAt(If.getRParenLoc());
     if (const DeclStmt *Declaration = If.getConditionVariableDeclStmt())
       lowerParts(Declaration, Role::SubExpression,
@@ -308,6 +312,10 @@ void Lowering::lowerLoop(const Stmt &Loop, ItemIndex Index) {
   TokenIndex Keyword = tokenAt(Loop.getBeginLoc());
   TokenIndex Close = tokenAt(Parts.RParen);
   site(Index).HasFixedTrips = Counting.hasFixedTrips(Loop);
+  site(Index).RunsThrough =
+      runsThrough(Parts.Condition) && runsThrough(Parts.Step);
+  if (Parts.Range)
+    Result.Sites.Cleanups.push_back(Keyword);
 
   auto LowerHeader = [&] {
     JumpTargets.push_back(NoItem);

@@ -20,7 +20,7 @@ using namespace clang;
 Lowering::Lowering(const UnitContext &Unit, const FunctionDecl &Owner,
                    TokenIndex Start)
     : AST(Unit.AST), SM(AST.getSourceManager()), Tokens(Unit.Tokens),
-      Instances(Unit.Instances), Owner(Owner),
+      Instances(Unit.Instances), Calls(Unit.Calls), Owner(Owner),
       Places(SM, AST.getLangOpts(), Tokens, Unit.Sources,
              SM.getFileID(SM.getExpansionLoc(Tokens.location(Start)))),
       Counting(Owner), Cursor(Start - 1) {}
@@ -49,6 +49,43 @@ void Lowering::place(ItemIndex Index, TokenIndex First, TokenIndex Last) {
   item(Index).Macros = Places.macrosAround(First, GoesByStart ? First : Last);
   if (IsSimple)
     item(Index).Text = Places.textIfHidden(First, Last);
+}
+
+/// Whether the index may lack instances of \p F: the importers of a module make
+/// their own, and a lambda in a default or a type is made where it is used.
+static bool hasUnseenInstances(const FunctionDecl &F, bool HasSome) {
+  for (const DeclContext *Around = &F; Around; Around = Around->getParent())
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Around);
+        Class && Class->isLambda() &&
+        (!HasSome || isa_and_nonnull<FieldDecl, ParmVarDecl>(
+                         Class->getLambdaContextDecl())))
+      return true;
+  return F.isInNamedModule();
+}
+
+void Lowering::findObstacles(TokenIndex First, TokenIndex Last) {
+  BodyStart = First;
+  Obstacles.resize(Last + 1 - First);
+  bool AreKnown = !hasUnseenInstances(Owner, !Instances.of(Owner).empty());
+  for (const FunctionDecl *Instance : Instances.of(Owner))
+    Calls.forEachObstacle(writtenBody(*Instance), [&](const Stmt &S) {
+      const TokenIndex Begin = Tokens.find(S.getBeginLoc()).value_or(Last + 1),
+                       End = Tokens.find(S.getEndLoc()).value_or(Last + 1);
+      if (AreKnown &= First <= Begin && Begin <= End && End <= Last)
+        Obstacles.set(Begin - First, End + 1 - First);
+    });
+  if (!AreKnown)
+    Obstacles.clear();
+}
+
+bool Lowering::runsThrough(const Stmt *S) {
+  if (!Result.Sites.IsOptimised || !Owner.isDependentContext() || !S)
+    return Result.Sites.IsOptimised && Calls.runsThrough(S);
+  const std::optional<TokenIndex> Begin = Tokens.find(S->getBeginLoc()),
+                                  End = Tokens.find(S->getEndLoc());
+  return Begin && End && BodyStart <= *Begin && *Begin <= *End &&
+         *End - BodyStart < Obstacles.size() &&
+         Obstacles.find_first_in(*Begin - BodyStart, *End + 1 - BodyStart) < 0;
 }
 
 void Lowering::fail(StringRef Reason) {
@@ -169,6 +206,7 @@ LoweredFunction Lowering::run() {
   Result.Model.Name = qualifiedName(Owner);
   Result.Model.At = Places.statement(Name, Name);
   Result.Sites.Argument = findArgument(Owner);
+  Result.Sites.IsOptimised = isOptimised(Owner.getASTContext());
   if (Owner.isConstexpr())
     Result.Sites.InInitialisers = AST.getLangOpts().CPlusPlus17
                                       ? ExpressionScope::Lambda
@@ -185,6 +223,8 @@ LoweredFunction Lowering::run() {
   if (!Result.Failure.empty())
     return std::move(Result);
 
+  if (Result.Sites.IsOptimised && Owner.isDependentContext())
+    findObstacles(Start, Last);
   place(add(ItemKind::Program, Role::Root, NoItem), Name, Last);
   lowerInitialisers();
   Cursor = Start - 1;
@@ -194,6 +234,7 @@ LoweredFunction Lowering::run() {
 
   if (Result.Failure.empty()) {
     resolveGotos();
+    llvm::sort(Result.Sites.Cleanups);
     llvm::sort(Result.Model.Decisions,
                [](const auto &A, const auto &B) { return A.Root < B.Root; });
     propagateConstants(Result.Model, Result.Sites.Sites);

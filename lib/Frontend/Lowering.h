@@ -15,7 +15,9 @@
 #include "CountingLoops.h"
 #include "Instantiations.h"
 #include "Places.h"
+#include "Returning.h"
 #include "gbt/Frontend/Site.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace clang {
 class ASTContext;
@@ -41,6 +43,7 @@ struct UnitContext {
   const TokenLog &Tokens;
   const SourceTable &Sources;
   const Instantiations &Instances;
+  mutable Returning Calls;
 };
 
 struct LoweredFunction {
@@ -69,6 +72,8 @@ private:
   void place(ItemIndex Index, TokenIndex First, TokenIndex Last);
   TokenIndex require(std::optional<TokenIndex> Token);
   TokenIndex tokenAt(clang::SourceLocation Loc);
+  void findObstacles(TokenIndex First, TokenIndex Last);
+  bool runsThrough(const clang::Stmt *S);
   void fail(StringRef Reason);
   void omit(TokenIndex First, TokenIndex Last, StringRef Reason);
   void lowerInitialisers();
@@ -152,7 +157,12 @@ private:
   const clang::SourceManager &SM;
   const TokenLog &Tokens;
   const Instantiations &Instances;
+  Returning &Calls;
   const clang::FunctionDecl &Owner;
+  /// For a template, the tokens from BodyStart on that lie in an obstacle of
+  /// some instance; empty if that is not known.
+  llvm::BitVector Obstacles;
+  TokenIndex BodyStart = 0;
   Placer Places;
   CountingLoops Counting;
   LoweredFunction Result;

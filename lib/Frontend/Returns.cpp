@@ -117,7 +117,7 @@ AfterOperand chooseConfirmation(const Stmt &Return, const FunctionDecl &From,
 }
 
 bool recursesInPlace(const Stmt &Return, const FunctionDecl &From) {
-  if (!From.getASTContext().Idents.get("__OPTIMIZE__").hasMacroDefinition())
+  if (!isOptimised(From.getASTContext()))
     return false;
   SmallVector<const Stmt *, 4> Results = evaluatedChildren(&Return);
   while (!Results.empty()) {

@@ -141,6 +141,30 @@ static bool alwaysReturns(const FunctionDecl *Callee) {
           (Callee->hasAttr<ConstAttr>() || Callee->hasAttr<PureAttr>()));
 }
 
+/// Whether \p S runs code that none of its evaluated children shows.
+static bool hidesCall(const Stmt *S) {
+  auto StartsLazily = [](const ValueDecl *Named) {
+    const auto *Variable = dyn_cast<VarDecl>(Named);
+    return Variable && Variable->getTLSKind() == VarDecl::TLS_Dynamic;
+  };
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    return StartsLazily(Name->getDecl());
+  if (const auto *Member = dyn_cast<MemberExpr>(S))
+    return StartsLazily(Member->getMemberDecl());
+  if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+    return llvm::any_of(Declarations->decls(), [](const Decl *D) {
+      const auto *Whole = dyn_cast<DecompositionDecl>(D);
+      return Whole && llvm::any_of(Whole->bindings(),
+                                   std::mem_fn(&BindingDecl::getHoldingVar));
+    });
+  if (isa<ExplicitCastExpr, CompoundLiteralExpr, VAArgExpr>(S))
+    return cast<Expr>(S)->getType()->isVariablyModifiedType();
+  if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
+    return !Trait->isArgumentType() &&
+           Trait->getTypeOfArgument()->isVariableArrayType();
+  return isa<CXXInheritedCtorInitExpr>(S);
+}
+
 bool mayFailItself(const Stmt *S) {
   if (const auto *Call = dyn_cast<CallExpr>(S))
     return !alwaysReturns(Call->getDirectCallee());
@@ -150,14 +174,22 @@ bool mayFailItself(const Stmt *S) {
     return mayFail(Argument->getExpr());
   // The elements that are not written, and the conversions of those that are.
   if (const auto *List = dyn_cast<InitListExpr>(S))
-    return !List->getType()->isScalarType() &&
-           List->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (const auto *E = dyn_cast<Expr>(S); E && E->isTypeDependent())
+    return List->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl() ||
+           llvm::any_of(evaluatedChildren(List), [](const Stmt *Element) {
+             const QualType T = written(cast<Expr>(Element))->getType();
+             return !T.isNull() && T->getAsCXXRecordDecl();
+           });
+  if (const auto *E = dyn_cast<Expr>(S);
+      (E && E->isTypeDependent()) || hidesCall(S))
     return true;
   return isa<CXXThrowExpr, CXXNewExpr, CXXDeleteExpr, CXXDynamicCastExpr,
              CXXTypeidExpr, CXXBindTemporaryExpr, CXXDefaultInitExpr,
-             CoroutineSuspendExpr, StmtExpr, PseudoObjectExpr, AsmStmt,
-             ReturnStmt>(S);
+             CXXParenListInitExpr, CoroutineSuspendExpr, StmtExpr,
+             PseudoObjectExpr, AsmStmt, ReturnStmt>(S);
+}
+
+bool isOptimised(const ASTContext &AST) {
+  return AST.Idents.get("__OPTIMIZE__").hasMacroDefinition();
 }
 
 bool suspends(const Stmt *S) {

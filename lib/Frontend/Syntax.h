@@ -64,6 +64,8 @@ std::optional<bool> constantTruth(const clang::Expr *E,
 /// itself, so that it counts as one primitive, as a call would.
 bool isOpaque(const clang::Stmt *S, const clang::SourceManager &SM);
 
+bool isOptimised(const clang::ASTContext &AST);
+
 } // namespace gbt
 
 #endif // GBT_LIB_FRONTEND_SYNTAX_H

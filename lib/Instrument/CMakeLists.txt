@@ -1,5 +1,6 @@
 gbt_add_library(Instrument
   SOURCES
+    Economy.cpp
     Launch/Launch.cpp
     Launch/ScratchFolder.cpp
     Launch/WriteSources.cpp

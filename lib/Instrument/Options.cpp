@@ -95,6 +95,12 @@ constexpr Option AllOptions[] = {
     {"max-vectors", "N",
      "the largest table of one decision's vectors (16384; if bare, 256)",
      setMaxVectors},
+    {"probes", "few|all",
+     "few (default), or all: one for each statement, which a crash cannot lose",
+     [](StringRef Value, InstrumentOptions &Options) {
+       return choose<bool>("placement", Value, {{"few", false}, {"all", true}},
+                           Options.PlacesAll);
+     }},
 };
 
 Error parseOption(StringRef Argument, InstrumentOptions &Options) {

@@ -55,10 +55,11 @@ Plan planProbes(LoweredUnit &Lowered, const InstrumentOptions &Options) {
     return Refuse(std::move(E));
 
   bool IsBare = Options.Runtime == RuntimeKind::Bare;
-  UnitPlan Shared{Lowered.IsCXX,
-                  Options.MaxVectors.value_or(IsBare ? 256 : 16384)};
+  UnitPlan Shared{
+      Lowered.IsCXX, Options.MaxVectors.value_or(IsBare ? 256 : 16384),
+      !Options.PlacesAll && Options.Runtime != RuntimeKind::Markers, IsBare};
   for (auto [F, Sites] : llvm::zip(Model.Functions, Lowered.Functions))
-    Planner(F, Sites, Shared).run();
+    planFunction(F, Sites, Shared);
 
   for (const FoldableArm &Arm : Lowered.FoldableArms)
     separateArm(Arm, Shared);

@@ -35,11 +35,29 @@ void Planner::pass(ItemIndex Node, const Twine &Call,
   wrap(Node, "__gbt_" + Call + " (", ") ? 1 : 0)", PlanInside);
 }
 
+/// Returns the slot of the first.
 ProbeIndex Planner::allocateOutcomes(ItemIndex Node) {
   ProbeIndex Probe = allocate(2);
   measure(Node, Counter::False, Probe);
   measure(Node, Counter::True, Probe + 1);
-  return Probe;
+  return slot(Probe);
+}
+
+void Planner::planOutcomes(ItemIndex Term) {
+  SmallVector<std::pair<ProbeIndex, int>, 2> Kept;
+  for (bool Value : {false, true}) {
+    const ProbeIndex Probe = allocateOptional();
+    measure(Term, outcome(Value), Probe);
+    if (!Silent.contains(Probe))
+      Kept.emplace_back(slot(Probe), Value);
+  }
+  auto PlanInside = [&] { planChildren(Term); };
+  if (Kept.empty())
+    PlanInside();
+  else if (const auto [Slot, Value] = Kept.front(); Kept.size() == 2)
+    pass(Term, formatv("term({0},", Slot), PlanInside);
+  else
+    pass(Term, formatv("when({0}, {1},", Slot, Value), PlanInside);
 }
 
 void separateArm(const FoldableArm &Arm, UnitPlan &Unit) {
@@ -55,7 +73,7 @@ void Planner::planConditional(ItemIndex Conditional) {
   if (Sites[Condition].IsUntouchable) {
     ProbeIndex Probe = allocate();
     measure(Condition, Counter::Started, Probe);
-    return wrap(Conditional, "((void)" + hit(Twine(Probe)) + ",", ")",
+    return wrap(Conditional, "((void)" + hit(Probe) + ",", ")",
                 [&] { planChildren(Conditional); });
   }
 
@@ -85,23 +103,22 @@ void Planner::planKeptValue(ItemIndex Term) {
 /// Plans an expression whose start no outcome of another tells: the root of a
 /// decision, or an operand of & or |.
 void Planner::planOperand(ItemIndex Node, Recorder &R) {
-  ItemIndex First = Node;
-  while (isShortCircuit(F.Items[First].Kind))
-    First = F.Items[First].Children.front();
-  if (!Sites[First].MayFail && !F.Items[First].constant())
+  ItemIndex Leftmost = Node;
+  while (isShortCircuit(F.Items[Leftmost].Kind))
+    Leftmost = F.Items[Leftmost].Children.front();
+  if (!Sites[Leftmost].MayFail && !F.Items[Leftmost].constant())
     return planBoolean(Node, R);
-  ProbeIndex Probe = allocate();
+  ProbeIndex Probe = allocateOptional();
   measure(Node, Counter::Started, Probe);
-  wrap(Node, "((void)" + hit(Twine(Probe)) + ",", ")",
-       [&] { planBoolean(Node, R); });
+  if (Silent.contains(Probe))
+    return planBoolean(Node, R);
+  wrap(Node, "((void)" + hit(Probe) + ",", ")", [&] { planBoolean(Node, R); });
 }
 
 void Planner::planTerm(ItemIndex Term, Recorder &R) {
   auto PlanOutcomes = [&] {
-    if (F.Items[Term].constant())
-      return;
-    pass(Term, formatv("term({0},", allocateOutcomes(Term)),
-         [&] { planChildren(Term); });
+    if (!F.Items[Term].constant())
+      planOutcomes(Term);
   };
   unsigned Position = R.Position++;
   uint64_t Weight = R.Numbering.weight(Term);
@@ -171,21 +188,21 @@ void Planner::planRecorded(Decision &D, Recorder &R) {
     D.FirstProbe = allocate(R.Numbering.size());
     return wrap(D.Root,
                 formatv("__gbt_vector({0}, &{1}, ((void)({1} = 0), (",
-                        D.FirstProbe, R.Variable),
+                        slot(D.FirstProbe), R.Variable),
                 ") ? 1 : 0))", PlanInside);
   }
 
   std::vector<ItemIndex> Terms = termsOf(F, D.Root);
   R.Variable = local("notes" + Twine(D.Root), "unsigned char",
                      "[" + Twine(Terms.size()) + "]");
-  ProbeIndex First = allocate(2 * Terms.size());
+  ProbeIndex Notes = allocate(2 * Terms.size());
   for (auto [Position, Term] : llvm::enumerate(Terms))
     for (bool Value : {false, true})
       measure(Term, effectiveOutcome(Value),
-              ProbeIndex(First + 2 * Position + Value));
+              ProbeIndex(Notes + 2 * Position + Value));
   wrap(D.Root,
-       formatv("__gbt_effects({0}, {1}, {2}, (__gbt_wipe({1}, {2}), (", First,
-               R.Variable, Terms.size()),
+       formatv("__gbt_effects({0}, {1}, {2}, (__gbt_wipe({1}, {2}), (",
+               slot(Notes), R.Variable, Terms.size()),
        ") ? 1 : 0))", PlanInside);
 }
 

@@ -65,7 +65,7 @@ void Planner::planBlock(ItemIndex Block) {
   if (Facts.IsSingleExpression) {
     ItemIndex Return = I.Children.front();
     ProbeIndex Probe = allocate();
-    insert(Sites[Return].First, "(void)" + hit(Twine(Probe)) + ",");
+    insert(Sites[Return].First, "(void)" + hit(Probe) + ",");
     measure(Block, Counter::Started, Probe);
     measure(Return, Counter::Started, Probe);
     return planReturn(Return);
@@ -75,10 +75,11 @@ void Planner::planBlock(ItemIndex Block) {
   // goes into the next condition. The ends follow from those of the branches.
   if (ItemIndex If = Block + 1, Condition = Block + 2;
       S.IsElseIf && !Sites[Condition].IsUntouchable) {
-    ProbeIndex Probe = allocate();
+    ProbeIndex Probe = allocateOptional();
     measure(Block, Counter::Started, Probe);
     measure(If, Counter::Started, Probe);
-    insert(Sites[If].First + 1, "(void)" + hit(Twine(Probe)) + ",");
+    if (!Silent.contains(Probe))
+      insert(Sites[If].First + 1, "(void)" + hit(Probe) + ",");
     return planItem(If);
   }
 
@@ -113,35 +114,61 @@ void Planner::planFunctionTry(ItemIndex Block) {
   }
 }
 
+/// Whether nothing can fall into \p Case, so that one probe will do.
+bool Planner::isOnlyDispatched(ItemIndex Case) const {
+  const Item &I = F.Items[Case];
+  if (!Unit.Saves || I.Parent != I.Target ||
+      F.Items[I.Children.empty() ? Case : I.Children.front()].IsLabelled)
+    return false;
+  const ArrayRef<ItemIndex> Siblings = F.Items[I.Parent].Children;
+  const ItemIndex *Own = llvm::lower_bound(Siblings, Case);
+  if (Own == Siblings.begin() || F.Items[Own[-1]].Kind != ItemKind::Block)
+    return true;
+  const Item &Before = F.Items[Own[-1]];
+  return Before.Target == I.Target && !Before.IsLabelled &&
+         !Before.Children.empty() &&
+         jumpCounter(F.Items[Before.Children.back()].Kind);
+}
+
 void Planner::planEntry(ItemIndex Block) {
   const Item &I = F.Items[Block];
   const Site &S = Sites[Block];
   if (S.IsPreamble)
     return;
+  if (I.Target != NoItem && isOnlyDispatched(Block)) {
+    const ProbeIndex Probe = allocateOptional();
+    perform(S.Entry, {hit(Probe), assign(stateOf(I.Target), "0")});
+    measure(Block, Counter::Started, Probe);
+    measure(Block, Counter::Dispatched, Probe);
+    return;
+  }
   if (I.Target != NoItem) {
     ProbeIndex Fell = FirstProbes.lookup(Block);
     std::string State = stateOf(I.Target);
-    perform(S.Entry, {hit(Twine(Fell) + " + " + State), assign(State, "0")});
+    perform(S.Entry,
+            {hitAt(Twine(slot(Fell)) + " + " + State), assign(State, "0")});
     measure(Block, Counter::Started, {Fell, Fell + 1});
     measure(Block, Counter::Dispatched, Fell + 1);
     return;
   }
 
-  ProbeIndex Probe = allocate();
+  ProbeIndex Probe = allocateOptional();
   measure(Block, Counter::Started, Probe);
-  Actions Steps = {hit(Twine(Probe))};
+  Actions Steps = {hit(Probe)};
   if (ItemIndex Loop = I.Parent;
-      I.Is == Role::Body && isLoop(F.Items[Loop].Kind)) {
-    std::string Tally = stateOf(Loop);
+      I.Is == Role::Body && isLoop(F.Items[Loop].Kind) && !runsOnce(Loop)) {
+    std::string Tally = tallyOf(Loop);
     ItemIndex Condition = F.child(Loop, Role::Condition);
     if (F.Items[Loop].Kind == ItemKind::Loop) {
       observeOutcome(Condition, true, Probe);
     } else if (showsInBranches(Condition, true)) {
       ProbeIndex Again = allocate();
-      Steps.push_back(formatv("({0} && {1})", Tally, hit(Twine(Again))));
+      Steps.push_back(formatv("({0} && {1})", Tally, hit(Again)));
       observeOutcome(Condition, true, Again);
     }
-    Steps.push_back(assign(Tally, formatv("{0} ? 2u : 1u", Tally)));
+    Steps.push_back(countsRuns()
+                        ? "++" + Tally
+                        : assign(Tally, formatv("{0} ? 2u : 1u", Tally)));
   }
   perform(S.Entry, Steps, S.IsAmongDeclarations);
 }
@@ -258,13 +285,32 @@ bool Planner::needsBreakFlag(ItemIndex Loop) const {
          showsInBranches(F.child(Loop, Role::Condition), false);
 }
 
+/// Whether it is the `do ... while (0)` of a macro, which needs no tally.
+bool Planner::runsOnce(ItemIndex Loop) const {
+  const ItemIndex Condition = F.child(Loop, Role::Condition);
+  return Unit.Saves && F.Items[Loop].Kind == ItemKind::DoLoop &&
+         !Broken.contains(Loop) && showsInBranches(Condition, false) &&
+         !showsInBranches(Condition, true);
+}
+
+void Planner::planSingleRun(ItemIndex Loop) {
+  planChildren(Loop);
+  if (!Sites[Loop].CanComplete)
+    return;
+  const ProbeIndex Done = probeAfter(Sites[Loop].Last);
+  measure(Loop, Counter::One, Done);
+  observeOutcome(F.child(Loop, Role::Condition), false, Done);
+}
+
 void Planner::planLoop(ItemIndex Loop) {
+  if (runsOnce(Loop))
+    return planSingleRun(Loop);
   ProbeIndex Classes = FirstProbes[Loop] = allocate(3);
   measure(Loop, Counter::Zero, Classes);
   measure(Loop, Counter::One, Classes + 1);
   measure(Loop, Counter::Many, Classes + 2);
 
-  Actions Before = {assign(stateOf(Loop), "0")};
+  Actions Before = {assign(tallyOf(Loop), "0")};
   if (needsBreakFlag(Loop))
     Before.push_back(assign(stateOf(Loop, 'b'), "0"));
   perform(Sites[Loop].Entry, Before);
@@ -272,15 +318,19 @@ void Planner::planLoop(ItemIndex Loop) {
   if (!Sites[Loop].CanComplete)
     return;
 
-  Actions After = {hit(Twine(Classes) + " + " + stateOf(Loop))};
+  Actions After = {hitAt(classOf(Loop))};
+  if (const auto True = Saved.Hoisted.find(Loop); True != Saved.Hoisted.end())
+    After.push_back(
+        formatv("__gbt_add({0}, {1}{2})", slot(True->second), tallyOf(Loop),
+                F.Items[Loop].Kind == ItemKind::DoLoop ? " - 1" : ""));
   if (ItemIndex Condition = F.child(Loop, Role::Condition);
       showsInBranches(Condition, false)) {
     ProbeIndex Stopped = allocate();
     observeOutcome(Condition, false, Stopped);
     After.push_back(
         needsBreakFlag(Loop)
-            ? formatv("({0} || {1})", stateOf(Loop, 'b'), hit(Twine(Stopped)))
-            : hit(Twine(Stopped)));
+            ? formatv("({0} || {1})", stateOf(Loop, 'b'), hit(Stopped))
+            : hit(Stopped));
   }
   perform(Sites[Loop].Last, After);
 }
@@ -289,7 +339,7 @@ void Planner::planLoop(ItemIndex Loop) {
 /// jump into it. The rest of a loop's body counts as a run of it.
 void Planner::prepareEntry(ItemIndex Index, Actions &Steps) {
   if (isLoop(F.Items[Index].Kind))
-    Steps.push_back(assign(stateOf(Index), "1"));
+    Steps.push_back(assign(tallyOf(Index), "1"));
   else if (F.Items[Index].Kind == ItemKind::Switch)
     Steps.push_back(assign(stateOf(Index), "0"));
   if (needsBreakFlag(Index))
@@ -320,7 +370,8 @@ void Planner::planSwitch(ItemIndex Switch) {
   std::string State = stateOf(Switch);
   Actions Before = {assign(State, "1")};
   for (ItemIndex Case : Cases.lookup(Switch)) {
-    FirstProbes[Case] = allocate(2);
+    if (!isOnlyDispatched(Case))
+      FirstProbes[Case] = allocate(2);
     for (std::string &Step : enter(Case, Switch))
       if (!llvm::is_contained(Before, Step))
         Before.push_back(std::move(Step));
@@ -349,11 +400,11 @@ void Planner::planSwitch(ItemIndex Switch) {
     for (Counter C : {Counter::Started, Counter::Dispatched, Counter::Normal})
       measure(Last, C, Missed);
     if (Sites[Last].CanComplete)
-      perform(S.Last, formatv("({0} && {1})", State, hit(Twine(Missed))).str());
+      perform(S.Last, formatv("({0} && {1})", State, hit(Missed)).str());
   }
 }
 
-/// The class probe of each loop that \p Jump leaves, as an expression.
+/// The slot of the class probe of each loop that \p Jump leaves.
 SmallVector<std::string, 2> Planner::classesLeft(ItemIndex Jump) {
   SmallVector<std::string, 2> Classes;
   if (Depths[Jump] == Depths[F.Items[Jump].Target])
@@ -361,8 +412,7 @@ SmallVector<std::string, 2> Planner::classesLeft(ItemIndex Jump) {
   for (ItemIndex Around = F.Items[Jump].Parent; Around > F.Items[Jump].Target;
        Around = F.Items[Around].Parent)
     if (isLoop(F.Items[Around].Kind))
-      Classes.push_back(
-          formatv("{0} + {1}", FirstProbes.lookup(Around), stateOf(Around)));
+      Classes.push_back(classOf(Around));
   return Classes;
 }
 
@@ -371,7 +421,7 @@ void Planner::planGoto(ItemIndex Goto) {
   if (ItemIndex Label = Sites[Goto].Label; Label != NoItem) {
     Actions Steps;
     for (StringRef Class : classesLeft(Goto))
-      Steps.push_back(hit(Class));
+      Steps.push_back(hitAt(Class));
     llvm::append_range(Steps, enter(Label, F.Items[Goto].Target));
     perform(Sites[Goto].Entry, Steps);
   }
@@ -391,7 +441,7 @@ void Planner::planReturn(ItemIndex Return) {
   } else {
     ProbeIndex Probe = allocate();
     measure(Return, Counter::Return, Probe);
-    Confirmed.push_back(std::to_string(Probe));
+    Confirmed.push_back(std::to_string(slot(Probe)));
   }
   // Repeats the pattern for each probe, which is {0}; {1} is a unique number.
   auto ForEach = [&](const char *Pattern) {
@@ -423,7 +473,9 @@ void Planner::planReturn(ItemIndex Return) {
     return WrapOperand(ForEach("::__gbt_after_reference({0}, ") + "(",
                        ")" + ForEach(")"));
   default:
-    insert(S.Entry, "{" + ForEach(" __gbt_guard __gbt_g{1}({0});"));
+    insert(S.Entry, "{" + ForEach(Unit.Saves && S.RunsThrough
+                                      ? " __gbt_finally __gbt_g{1}({0});"
+                                      : " __gbt_guard __gbt_g{1}({0});"));
     planChildren(Return);
     insert(S.Last, "}");
   }

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Planner.h"
+#include "gbt/Model/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace gbt {
 
 Planner::Planner(Function &F, const FunctionSites &Facts, UnitPlan &Unit)
-    : F(F), Facts(Facts), Sites(Facts.Sites), Unit(Unit),
+    : F(F), Facts(Facts), Sites(Facts.Sites), Unit(Unit), First(Unit.NumProbes),
       Depths(F.Items.size()),
       SharesState(!Facts.ReturnsTwice &&
                   llvm::none_of(Sites, std::mem_fn(&Site::JumpsAnywhere))) {
@@ -28,14 +29,101 @@ Planner::Planner(Function &F, const FunctionSites &Facts, UnitPlan &Unit)
   }
 }
 
-void Planner::run() { planChildren(0); }
+llvm::BitVector Planner::run() {
+  planChildren(0);
+  if (Unit.NumProbes <= MaxProbes)
+    Optional.resize(Unit.NumProbes - First);
+  return std::move(Optional);
+}
+
+void Planner::runWith(Savings Found, size_t NumProbes) {
+  Saved = std::move(Found);
+  if (!countsRuns())
+    Saved.Hoisted.clear();
+  for (ProbeIndex Probe : llvm::make_second_range(Saved.Hoisted))
+    Silent.insert(Probe);
+  ProbeIndex Next = First;
+  for (ProbeIndex Probe = First; Probe < First + NumProbes; ++Probe) {
+    Slots.push_back(Next);
+    if (Saved.Sums.contains(Probe))
+      Silent.insert(Probe);
+    else
+      ++Next;
+  }
+  planChildren(0);
+
+  Unit.NumProbes = Next;
+  for (Decision &D : F.Decisions)
+    if (D.Recorded == Recording::Table)
+      D.FirstProbe = slot(D.FirstProbe);
+  for (Item &I : F.Items) {
+    for (const Measurement &M : std::exchange(I.Probes, {})) {
+      const auto Sum = Saved.Sums.find(M.Probe);
+      for (ProbeIndex Probe :
+           Sum == Saved.Sums.end() ? ArrayRef(M.Probe) : ArrayRef(Sum->second))
+        I.Probes.push_back({M.Of, slot(Probe)});
+    }
+  }
+}
+
+void planFunction(Function &F, const FunctionSites &Facts, UnitPlan &Unit) {
+  const size_t NumInsertions = Unit.Insertions.size();
+  const uint64_t First = Unit.NumProbes;
+  const llvm::BitVector Optional = Planner(F, Facts, Unit).run();
+  if (!Unit.Saves || Unit.NumProbes > MaxProbes)
+    return;
+  Savings Found = findSavings(F, Facts, First, Optional);
+  Unit.Insertions.resize(NumInsertions);
+  Unit.NumProbes = First;
+  for (Item &I : F.Items)
+    I.Probes.clear();
+  Planner(F, Facts, Unit).runWith(std::move(Found), Optional.size());
+}
 
 ProbeIndex Planner::allocate(uint64_t Count) {
   return std::exchange(Unit.NumProbes, Unit.NumProbes + Count);
 }
 
-std::string Planner::hit(const Twine &Probe) {
-  return ("__gbt_hit(" + Probe + ")").str();
+ProbeIndex Planner::allocateOptional() {
+  if (Unit.NumProbes <= MaxProbes) {
+    Optional.resize(Unit.NumProbes - First);
+    Optional.push_back(true);
+  }
+  return allocate();
+}
+
+ProbeIndex Planner::slot(ProbeIndex Probe) const {
+  return Slots.empty() ? Probe : Slots[Probe - First];
+}
+
+std::string Planner::hit(ProbeIndex Probe) const {
+  return Silent.contains(Probe) ? "" : hitAt(Twine(slot(Probe)));
+}
+
+std::string Planner::hitAt(const Twine &Slot) {
+  return ("__gbt_hit(" + Slot + ")").str();
+}
+
+bool Planner::countsRuns() const {
+  return Unit.Saves && !Unit.IsBare && Facts.IsOptimised && !Facts.ReturnsTwice;
+}
+
+std::string Planner::tallyOf(ItemIndex Loop) {
+  return countsRuns() ? local("t" + Twine(SharesState ? Depths[Loop] : Loop),
+                              "__gbt_tally", "")
+                      : stateOf(Loop);
+}
+
+/// The slot of the probe for the class of a loop that is being left.
+std::string Planner::classOf(ItemIndex Loop) {
+  if (runsOnce(Loop)) {
+    const ProbeIndex Own = allocate();
+    measure(Loop, Counter::One, Own);
+    return std::to_string(slot(Own));
+  }
+  const std::string Tally = tallyOf(Loop);
+  return std::to_string(slot(FirstProbes.lookup(Loop))) + " + " +
+         (countsRuns() ? "__gbt_class(" + Tally + ")" : Tally);
 }
 
 void Planner::measure(ItemIndex Index, Counter C, ArrayRef<ProbeIndex> Sum) {
@@ -58,11 +146,12 @@ void Planner::insert(TokenIndex After, const Twine &Text) {
 /// Inserts \p Steps where a statement can stand.
 void Planner::perform(TokenIndex After, ArrayRef<std::string> Steps,
                       bool AsDeclaration) {
-  if (Steps.empty())
-    return;
   SmallVector<std::string, 2> Discarded;
   for (StringRef Step : Steps)
-    Discarded.push_back(("(void)" + Step).str());
+    if (!Step.empty())
+      Discarded.push_back(("(void)" + Step).str());
+  if (Discarded.empty())
+    return;
   std::string Text = llvm::join(Discarded, ", ");
   if (AsDeclaration)
     insert(After, "int __gbt_d" + Twine(Unit.Insertions.size()) +
@@ -72,8 +161,8 @@ void Planner::perform(TokenIndex After, ArrayRef<std::string> Steps,
 }
 
 ProbeIndex Planner::probeAfter(TokenIndex After, bool AsDeclaration) {
-  ProbeIndex Probe = allocate();
-  perform(After, hit(Twine(Probe)), AsDeclaration);
+  ProbeIndex Probe = allocateOptional();
+  perform(After, hit(Probe), AsDeclaration);
   return Probe;
 }
 

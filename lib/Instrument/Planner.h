@@ -7,16 +7,19 @@
 // The walk is in source order, so insertions after one token nest properly in
 // the order in which they are made.
 //
-// Three kinds of local variable carry state, each numbered so that nested
+// Four kinds of local variable carry state, each numbered so that nested
 // items do not share one:
 //   l   of a loop: how often its body has started, up to 2;
 //       of a switch: 1 from its start until a label has been reached
+//   t   in place of a loop's `l` in an optimised, hosted build: the same with
+//       no bound, which the compiler can work out and vectorise
 //   b   whether a `break` has left a loop whose condition takes no probe
 //   v   the vector of a decision, while it is evaluated
 
 #ifndef GBT_LIB_INSTRUMENT_PLANNER_H
 #define GBT_LIB_INSTRUMENT_PLANNER_H
 
+#include "Economy.h"
 #include "gbt/Instrument/Plan.h"
 #include "gbt/Model/VectorNumbering.h"
 #include "llvm/ADT/DenseSet.h"
@@ -29,6 +32,9 @@ namespace gbt {
 struct UnitPlan {
   bool IsCXX = false;
   uint32_t MaxVectors = 0;
+  /// Probes that are sums of others are left out.
+  bool Saves = false;
+  bool IsBare = false;
   uint64_t NumProbes = 0;
   /// In the order made.
   std::vector<Insertion> Insertions;
@@ -37,11 +43,18 @@ struct UnitPlan {
 /// Makes \p Arm no constant, so that Clang branches around it.
 void separateArm(const FoldableArm &Arm, UnitPlan &Unit);
 
+/// Places the probes of \p F, and records them there.
+void planFunction(Function &F, const FunctionSites &Facts, UnitPlan &Unit);
+
+/// A first run numbers all the probes that there can be. A second one is given
+/// the savings, writes no code for those, and closes the gaps in the numbers.
 class Planner {
 public:
   Planner(Function &F, const FunctionSites &Facts, UnitPlan &Unit);
 
-  void run();
+  /// Returns which of the function's probes are optional.
+  llvm::BitVector run();
+  void runWith(Savings Found, size_t NumProbes);
 
 private:
   using Probes = SmallVector<ProbeIndex, 2>;
@@ -56,7 +69,16 @@ private:
 
   // Planner.cpp
   ProbeIndex allocate(uint64_t Count = 1);
-  static std::string hit(const Twine &Probe);
+  ProbeIndex allocateOptional();
+  /// Where the probe is among the unit's counters.
+  ProbeIndex slot(ProbeIndex Probe) const;
+  /// Empty if the probe has no code.
+  std::string hit(ProbeIndex Probe) const;
+  static std::string hitAt(const Twine &Slot);
+  bool countsRuns() const;
+  bool runsOnce(ItemIndex Loop) const;
+  std::string tallyOf(ItemIndex Loop);
+  std::string classOf(ItemIndex Loop);
   void measure(ItemIndex Index, Counter C, ArrayRef<ProbeIndex> Sum);
   Probes probesOf(ItemIndex Index, Counter C) const;
   void insert(TokenIndex After, const Twine &Text);
@@ -77,6 +99,8 @@ private:
   void planFunctionTry(ItemIndex Block);
   void planIf(ItemIndex If);
   void planLoop(ItemIndex Loop);
+  bool isOnlyDispatched(ItemIndex Case) const;
+  void planSingleRun(ItemIndex Loop);
   void planSwitch(ItemIndex Switch);
   void planReturn(ItemIndex Return);
   void planGoto(ItemIndex Goto);
@@ -98,6 +122,7 @@ private:
   void planTerm(ItemIndex Term, Recorder &R);
   void planOperand(ItemIndex Node, Recorder &R);
   void planBoolean(ItemIndex Node, Recorder &R);
+  void planOutcomes(ItemIndex Term);
   void planKeptValue(ItemIndex Term);
   ProbeIndex allocateOutcomes(ItemIndex Node);
   void wrap(ItemIndex Node, const Twine &Before, const Twine &After,
@@ -109,6 +134,13 @@ private:
   const FunctionSites &Facts;
   ArrayRef<Site> Sites;
   UnitPlan &Unit;
+
+  const ProbeIndex First;
+  llvm::BitVector Optional;
+  Savings Saved;
+  llvm::DenseSet<ProbeIndex> Silent;
+  /// From First on; empty if there are no savings.
+  std::vector<ProbeIndex> Slots;
 
   Scope *CurrentScope = nullptr;
   /// The number of loops and switches around each item.

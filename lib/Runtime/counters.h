@@ -61,13 +61,19 @@ extern __gbt_counter __gbt_counters[__gbt_num_probes]
 #endif
 
 #if defined __gbt_needs_atomics && __gbt_is_hit_only
-#define __gbt_count(counter) __atomic_store_n(&counter, 1, __ATOMIC_RELAXED)
+#define __gbt_count(counter, n) __atomic_store_n(&counter, 1, __ATOMIC_RELAXED)
 #elif defined __gbt_needs_atomics
-#define __gbt_count(counter) __atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED)
+#define __gbt_count(counter, n)                                                \
+  __atomic_fetch_add(&counter, n, __ATOMIC_RELAXED)
 #elif __gbt_is_hit_only
-#define __gbt_count(counter) (counter = 1)
+#define __gbt_count(counter, n) (counter = 1)
+#elif defined __clang__
+/* The same instruction, but Clang spends no time on optimising it. */
+#define __gbt_count(counter, n)                                                \
+  (*(volatile __gbt_counter *)&counter =                                       \
+       *(volatile __gbt_counter *)&counter + n)
 #else
-#define __gbt_count(counter) ++counter
+#define __gbt_count(counter, n) (counter += n)
 #endif
 
 /* A module's importers compile its inline functions, perhaps for another shared
@@ -75,18 +81,34 @@ extern __gbt_counter __gbt_counters[__gbt_num_probes]
 #if __gbt_is_module && !__gbt_is_bare
 extern __gbt_counter *const __gbt_exported
     __attribute__((__weak__, __visibility__("default")));
-#define __gbt_count_probe(probe)                                               \
-  (&__gbt_exported ? (void)__gbt_count(__gbt_exported[probe]) : (void)0)
+#define __gbt_count_probe(probe, n)                                            \
+  (&__gbt_exported ? (void)__gbt_count(__gbt_exported[probe], n) : (void)0)
 #else
-#define __gbt_count_probe(probe) (void)__gbt_count(__gbt_counters[probe])
+#define __gbt_count_probe(probe, n) (void)__gbt_count(__gbt_counters[probe], n)
+#endif
+
+#if defined __cplusplus && __cplusplus >= 201103L
+#define __gbt_at_run_time __builtin_is_constant_evaluated() ? 0:
+#else
+#define __gbt_at_run_time
 #endif
 
 __gbt_inline int __gbt_hit(unsigned __gbt_probe) {
-  return
-#if defined __cplusplus
-#if __cplusplus >= 201103L
-      __builtin_is_constant_evaluated() ? 0 :
-#endif
-#endif
-                                        (__gbt_count_probe(__gbt_probe), 0);
+  return __gbt_at_run_time(__gbt_count_probe(__gbt_probe, 1), 0);
 }
+
+#if !__gbt_is_bare
+/* How often the body of a loop has started. */
+__extension__ typedef unsigned long long __gbt_tally;
+
+/* 0, 1, or 2 for more. */
+__gbt_inline unsigned __gbt_class(__gbt_tally __gbt_runs) {
+  return (__gbt_runs > 0 ? 1u : 0u) + (__gbt_runs > 1 ? 1u : 0u);
+}
+
+__gbt_inline int __gbt_add(unsigned __gbt_probe, __gbt_tally __gbt_runs) {
+  return __gbt_at_run_time __gbt_runs
+             ? (__gbt_count_probe(__gbt_probe, __gbt_runs), 0)
+             : 0;
+}
+#endif

@@ -35,6 +35,14 @@ __gbt_inline __gbt_bool __gbt_term(unsigned __gbt_probe, int __gbt_value) {
 #endif
 }
 
+/* Counts `probe` for one value alone. */
+__gbt_inline __gbt_bool __gbt_when(unsigned __gbt_probe, int __gbt_wanted,
+                                   int __gbt_value) {
+  return __gbt_value == __gbt_wanted
+             ? ((void)__gbt_hit(__gbt_probe), __gbt_wanted != 0)
+             : __gbt_wanted == 0;
+}
+
 /* A decision with a table of vectors: true terms add up to the number. */
 
 __gbt_procedure __gbt_bool __gbt_weigh(unsigned *__gbt_number,
@@ -118,37 +126,60 @@ __gbt_inline __gbt_type &__gbt_after_reference(unsigned __gbt_probe,
 }
 #endif
 
-/* This is std::uncaught_exceptions, which no header has declared yet. A program
- * that is linked without it throws nothing. */
-#ifdef __EXCEPTIONS
-int __gbt_library_uncaught() __asm__("_ZSt19uncaught_exceptionsv")
-    __attribute__((__nothrow__, __weak__, __visibility__("default")));
-__inline__ __gbt_invisible int __gbt_uncaught() {
-  return __gbt_library_uncaught ? __gbt_library_uncaught() : 0;
-}
+/* __gbt_thread() finds the thread's exceptions, and __gbt_uncaught tells how
+ * many are uncaught. No header has declared these functions yet. A program that
+ * is linked without them throws nothing. */
+#define __gbt_from_library                                                     \
+  __attribute__((__nothrow__, __weak__, __visibility__("default")))
+#if !defined __EXCEPTIONS
+#define __gbt_thread() 0
+#define __gbt_uncaught 0
+#elif defined __gbt_has_markers
+int __gbt_library() __asm__("_ZSt19uncaught_exceptionsv") __gbt_from_library;
+#define __gbt_thread() 0
+#define __gbt_uncaught (__gbt_library ? __gbt_library() : 0)
 #else
-__gbt_inline int __gbt_uncaught() { return 0; }
+/* As the Itanium C++ ABI has it in section 2.2.2. One call serves both ends. */
+struct __gbt_globals {
+  void *__gbt_caught;
+  int __gbt_thrown;
+};
+void *__gbt_library() __asm__("__cxa_get_globals") __gbt_from_library;
+#define __gbt_thread() (__gbt_library ? __gbt_library() : 0)
+#define __gbt_uncaught                                                         \
+  (__gbt_own ? static_cast<__gbt_globals *>(__gbt_own)->__gbt_thrown : 0)
 #endif
 
 #ifdef __cpp_constexpr_dynamic_alloc
 #define __gbt_literal constexpr __gbt_invisible
-#define __gbt_unwinding                                                        \
-  (__builtin_is_constant_evaluated() ? 0 : __gbt_uncaught())
+#define __gbt_when_running __builtin_is_constant_evaluated() ? 0:
 #else
 #define __gbt_literal __gbt_invisible
-#define __gbt_unwinding __gbt_uncaught()
+#define __gbt_when_running
 #endif
 
 struct __gbt_guard {
   unsigned __gbt_probe;
+  void *__gbt_own;
   int __gbt_before;
 
   __gbt_literal explicit __gbt_guard(unsigned __gbt_index)
-      : __gbt_probe(__gbt_index), __gbt_before(__gbt_unwinding) {}
+      : __gbt_probe(__gbt_index),
+        __gbt_own(__gbt_when_running static_cast<void *>(__gbt_thread())),
+        __gbt_before(__gbt_when_running __gbt_uncaught) {}
   __gbt_literal ~__gbt_guard() {
-    if (__gbt_unwinding == __gbt_before)
+    if ((__gbt_when_running __gbt_uncaught) == __gbt_before)
       __gbt_hit(__gbt_probe);
   }
+};
+
+/* For an operand that cannot throw. */
+struct __gbt_finally {
+  unsigned __gbt_probe;
+
+  __gbt_literal explicit __gbt_finally(unsigned __gbt_index)
+      : __gbt_probe(__gbt_index) {}
+  __gbt_literal ~__gbt_finally() { __gbt_hit(__gbt_probe); }
 };
 
 #endif

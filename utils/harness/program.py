@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness import tools
@@ -72,14 +72,32 @@ def require_equal(what: str, texts: dict[str, str]) -> None:
             raise Failure("\n".join([f"{what} differ:", *lines]))
 
 
-def require_equal_reports(recordings: Sequence[Recording]) -> None:
+def require_equal_reports(
+    recordings: Sequence[Recording], with_counts: bool = True
+) -> None:
+    read = Recording.report if with_counts else Recording.summary
     require_equal(
         "the reports",
         {
-            str(each.folder): json.dumps(each.report()["files"], indent=1)
+            str(each.folder): json.dumps(read(each)["files"], indent=1)
             for each in recordings
         },
     )
+
+
+def compare_placements(
+    program: Program, work: Path, options: Sequence[str], back_end: str
+) -> None:
+    """Requires that the probes that an optimised build lacks change nothing."""
+    if "-O2" not in program.flags:
+        program = replace(program, flags=[*program.flags, "-O1"])
+    recordings = []
+    for placement in ("all", "few"):
+        chosen = tools.back_ends([*options, f"probes={placement}"])[back_end]
+        program.execute(replace(chosen.instrumented, name=placement), work)
+        recordings.append(Recording(work / placement, program.root))
+    # With mode=hit, a count is a lower bound that depends on the probes.
+    require_equal_reports(recordings, with_counts="mode=hit" not in options)
 
 
 def measure(
@@ -103,6 +121,9 @@ def measure(
         recordings.append(Recording(work / name, program.root))
         recordings[-1].check(conservation and "mode=hit" not in options)
     require_equal_reports(recordings)
+    # A crash may lose the last statements of an optimised build.
+    if program.status >= 0:
+        compare_placements(program, work, options, back_ends[-1])
     return recordings
 
 

@@ -55,6 +55,10 @@ struct Site {
   /// A term or primitive statement has a call, or something else that may not
   /// come back.
   bool MayFail = false;
+  /// A term, a simple statement or the header of a loop comes to its end
+  /// whenever it starts, short of a crash. Only an optimised build asks. An If
+  /// has nothing ahead of its condition.
+  bool RunsThrough = false;
   /// A statement or block can end normally, as far as its form and constants
   /// tell.
   bool CanComplete = true;
@@ -99,6 +103,9 @@ struct FunctionSites {
   /// A scalar that is known only within a call: `this` or a parameter. Empty if
   /// there is none.
   std::string Argument;
+  bool IsOptimised = false;
+  /// In order, the first tokens of declarations whose end of life may run code.
+  std::vector<TokenIndex> Cleanups;
 };
 
 /// Like Site::FoldableArm, for a conditional that is no item.

@@ -21,6 +21,8 @@ struct InstrumentOptions {
   /// The most vectors that one decision's table may hold. The default depends
   /// on the runtime.
   std::optional<uint32_t> MaxVectors;
+  /// Probes that are sums of others are placed too.
+  bool PlacesAll = false;
 };
 
 /// Applies \p Argument, of the form NAME=VALUE.
