@@ -33,6 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"some of {', '.join(PROGRAMS)}; by default all",
     )
     parser.add_argument("--time", type=int, default=10, metavar="SECONDS")
+    parser.add_argument(
+        "--gbt-time",
+        type=int,
+        metavar="SECONDS",
+        help="less time for gbt, which may then lose on one program in five",
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--value-profile",
@@ -122,8 +128,9 @@ def run_gbt(
     if arguments.public and source.suffix == ".c":
         for name in public_functions(source, work):
             options += ["--function", name]
-    effort = generate(source, suite, arguments.time, options)
-    if not keeps_budget(effort, arguments.time):
+    seconds = arguments.gbt_time or arguments.time
+    effort = generate(source, suite, seconds, options)
+    if not keeps_budget(effort, seconds):
         raise Failure(f"it took {effort.seconds:.1f} s")
     checks.check_sanitizers(suite, work)
     return checks.branches(suite, [source], work)
@@ -145,7 +152,7 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
 
     totals = dict.fromkeys(["branches", *contenders], 0)
     print_row("program", list(totals))
-    faults = []
+    faults, lost = [], []
     for name in arguments.programs:
         row = {"branches": 0}
         for tool, contend in contenders.items():
@@ -161,9 +168,12 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
         for column, count in row.items():
             totals[column] += count
         if "gbt" in row and row["gbt"] < row.get("libFuzzer", 0):
-            faults.append(f"{name}: gbt takes fewer branches than libFuzzer")
+            lost.append(f"{name}: gbt takes fewer branches than libFuzzer")
     print_row("total", list(totals.values()))
-    if "gbt" in totals and totals["gbt"] <= totals["libFuzzer"]:
+    if len(lost) > (len(arguments.programs) / 5 if arguments.gbt_time else 0):
+        faults += lost
+    has_equal_time = "gbt" in totals and not arguments.gbt_time
+    if has_equal_time and totals["gbt"] <= totals["libFuzzer"]:
         faults.append("in total gbt takes no more branches than libFuzzer")
     if faults:
         raise Failure("\n".join(faults))
