@@ -38,6 +38,7 @@ gbt_add_library(Features
     Staged/Machine.cpp
     Staged/Ordering.cpp
     Staged/Quantity.cpp
+    Staged/Requests.cpp
     Staged/Space.cpp
     Staged/StagedCheck.cpp
     Staged/StagedProcess.cpp

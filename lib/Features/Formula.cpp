@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Features/Formula.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace gbt {
 
@@ -51,6 +52,20 @@ Formula Formula::atLeast(int64_t Count, std::vector<Formula> Operands) {
 Formula Formula::operator!() const {
   return kind() == Kind::Not ? operands().front()
                              : Formula({Kind::Not, {*this}});
+}
+
+void forEachAtom(const Formula &F,
+                 llvm::function_ref<void(const Formula &)> Visit) {
+  llvm::DenseSet<const void *> Seen;
+  for (SmallVector<const Formula *> Left = {&F}; !Left.empty();) {
+    const Formula &Part = *Left.pop_back_val();
+    if (Part.kind() == Formula::Kind::Selected ||
+        Part.kind() == Formula::Kind::Reaches)
+      Visit(Part);
+    for (const Formula &Operand : Part.operands())
+      if (Seen.insert(Operand.identity()).second)
+        Left.push_back(&Operand);
+  }
 }
 
 } // namespace gbt

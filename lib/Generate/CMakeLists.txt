@@ -46,6 +46,7 @@ set_property(SOURCE Trial.cpp PROPERTY COMPILE_DEFINITIONS
   "GBT_CLANG_PROGRAM=\"${LLVM_TOOLS_BINARY_DIR}/clang\"")
 
 add_subdirectory(Family)
+add_subdirectory(Reconfiguration)
 add_subdirectory(Sequence)
 add_subdirectory(Solving)
 add_subdirectory(Subject)

@@ -26,7 +26,8 @@ llvm::BitVector functionsToCover(const Subject &S, const CodeMap &Map,
     auto IsFileOf = [&](const Subject &Other) {
       return Other.Includes.Sources.front().Path == Path;
     };
-    if (!S.IsGiven[F.At.Source])
+    if (!S.IsGiven[F.At.Source] ||
+        (S.Sequences && S.Sequences->HasDriver && IsFileOf(S)))
       Chosen.reset(Index);
     else if (!AreEntriesNamed && llvm::any_of(All, IsFileOf))
       Chosen[Index] = IsFileOf(S);

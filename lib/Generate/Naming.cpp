@@ -91,6 +91,8 @@ std::string Namer::textOf(const Goal &G) const {
     About = F.child(About, Role::Condition);
   if (I.IsImplicit && I.Is == Role::Default)
     return "default";
+  if (F.Items[About].IsImplicit && F.Items[About].Is == Role::Else)
+    return "else";
   std::string Text = sourceOf(Files, F, About, MaxText).Text;
   // As for `for (;;)`.
   if (Text.empty())
@@ -280,9 +282,13 @@ std::vector<WrittenTest> Namer::nameTests(ArrayRef<Examined> Tests) const {
     sortBy(Described, [](const GoalVerdict &V) {
       return std::pair(V.At.Line, V.At.Column);
     });
-    for (const GoalVerdict &V : Described)
-      W.Comment.push_back(shortPlace(V.File, V.At.Line) + ": " + V.Description +
-                          ".");
+    for (const GoalVerdict &V : Described) {
+      const bool IsInDriver = Bench.Options.Input.Sequences.HasDriver &&
+                              V.File == Bench.S.Includes.Sources.front().Path;
+      W.Comment.push_back(
+          (IsInDriver ? "automaton" : shortPlace(V.File, V.At.Line)) + ": " +
+          V.Description + ".");
+    }
   }
   return Named;
 }

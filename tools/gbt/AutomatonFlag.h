@@ -13,6 +13,7 @@ namespace gbt {
 
 class AutomatonFlag {
 public:
+  bool isGiven() const { return !Named.empty(); }
   std::string path(const FeatureModel &Model) const {
     return Named.empty() ? staged::automatonBeside(Model.Path)
                          : Named.getValue();

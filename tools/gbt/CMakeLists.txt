@@ -17,6 +17,7 @@ gbt_add_tool(gbt
     MinimizeCommand.cpp
     ModelCommand.cpp
     ReplayCommand.cpp
+    ReconfigurationFlags.cpp
     ReportCommand.cpp
     ResetCommand.cpp
     ResultOptions.cpp

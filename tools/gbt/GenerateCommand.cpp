@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "FamilyFlags.h"
+#include "ReconfigurationFlags.h"
 #include "SequenceFlags.h"
 #include "SuiteSummary.h"
 #include "gbt/Support/SourceKind.h"
@@ -38,6 +39,7 @@ struct GenerateFlags {
       "goal", cl::value_desc("PLACES"),
       cl::desc("Reach a line, or lines in order: 'a.c:12; a.c:30 if n > 2'")};
   FamilyFlags Family;
+  ReconfigurationFlags Reconfiguration;
   cl::list<std::string> Missing{
       "missing", cl::value_desc("PATH"),
       cl::desc("Aim only at what the coverage data here lacks")};
@@ -185,15 +187,19 @@ static Expected<LoadedResults> loadMeasured(const GenerateFlags &Flags) {
 
 static Expected<Suite> generateAsAsked(const GenerateFlags &Flags,
                                        const GenerateOptions &Options) {
-  if (!Flags.Family.areGiven())
+  if (!Flags.Family.areGiven() && !Flags.Reconfiguration.areGiven())
     return generate(Options);
   if (const SequenceOptions &Asked = Options.Input.Sequences;
       Asked.AllRuns || Asked.NumRandomRuns || Asked.AddsBoundaries)
     return llvm::createStringError(
         "--all-runs, --random-runs and --boundaries are for one product, and "
         "not for a family");
-  Expected<FamilyOptions> Products =
-      Flags.Family.read(Flags.MeasuredSources.settings(), Options.Input.Files);
+  auto ReadFamily = [&](ArrayRef<CompileCommand> Units) {
+    return Flags.Family.read(Flags.MeasuredSources.settings(), Units);
+  };
+  if (Flags.Reconfiguration.areGiven())
+    return Flags.Reconfiguration.generate(Options, ReadFamily);
+  Expected<FamilyOptions> Products = ReadFamily(Options.Input.Files);
   if (!Products)
     return Products.takeError();
   return generateFamily(Options, *Products);
@@ -231,7 +237,8 @@ static Expected<ExitStatus> run(CommandLine &Line) {
                    .References = Flags.References,
                    .Allowed = Flags.Allowed,
                    .Links = Flags.Links};
-  if (Error E = Flags.Sequences.read(Options.Input))
+  if (Error E =
+          Flags.Sequences.read(Options.Input, Flags.Reconfiguration.areGiven()))
     return E;
   if (Error E = readBudget(Flags, Options))
     return E;
@@ -276,8 +283,7 @@ const Command GenerateCommand = {
     "FILE... -o DIR [OPTION...] [-p BUILD | -- FLAG...]",
     "Writes tests for the functions of each FILE, with no harness from you. "
     "Each goal comes out covered, infeasible or unknown, and each fault that "
-    "it "
-    "meets gets a reproducer in DIR/findings. Ctrl-C keeps what has been "
+    "it meets gets a reproducer in DIR/findings. Ctrl-C keeps what has been "
     "found.",
     run};
 

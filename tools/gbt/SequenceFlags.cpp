@@ -15,8 +15,8 @@ static Error checkCount(const cl::opt<unsigned> &Flag, unsigned Most) {
                            Twine(Most));
 }
 
-Error SequenceFlags::read(SubjectOptions &Input) {
-  if (Steps.empty() && Classes.empty()) {
+Error SequenceFlags::read(SubjectOptions &Input, bool HasDriver) {
+  if (Steps.empty() && Classes.empty() && !HasDriver) {
     for (const cl::Option *Flag : std::initializer_list<const cl::Option *>{
              &Init, std::addressof(Inputs), std::addressof(Waypoints),
              std::addressof(Scenarios), std::addressof(Invariants),

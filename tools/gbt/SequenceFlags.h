@@ -68,7 +68,8 @@ struct SequenceFlags {
       cl::desc("Sequences: the most for a worker's states (default: 512)")};
 
   /// \p Input has the other options.
-  Error read(SubjectOptions &Input);
+  /// With \p HasDriver, there are sequences even without steps of the user's.
+  Error read(SubjectOptions &Input, bool HasDriver);
 };
 
 } // namespace gbt

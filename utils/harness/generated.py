@@ -100,6 +100,9 @@ def statuses(recording: Recording) -> Tally:
 def contradictions(verdicts: Tally, measured: Tally) -> Iterator[str]:
     """`measured` is of runs that include those of the tests."""
     for goal, said in verdicts.items():
+        # The goals of routes and sequences have no counters.
+        if goal.event == "reached":
+            continue
         seen = measured.get(goal, Counter())
         if said["covered"] > seen["covered"]:
             yield f"{goal} is called covered, but no run covers it"

@@ -8,6 +8,7 @@
 #define GBT_FEATURES_AUTOMATON_H
 
 #include "gbt/Features/Staging.h"
+#include <map>
 
 namespace gbt::staged {
 
@@ -32,12 +33,32 @@ struct Transition {
   std::vector<std::string> Contexts;
 };
 
+struct CodeText {
+  std::string Text;
+  SourceLine At;
+};
+
+/// How a program shows its configuration, and how it is asked for another. All
+/// texts are C or C++.
+struct CodeBinding {
+  /// An expression for some of the items that have a dynamic stage.
+  std::map<FeatureID, CodeText> Variables;
+  /// The arguments that ask for a state, unless they are its name.
+  std::map<StateID, std::string> Requests;
+  /// Each may be empty: a statement that sets the variables up, and an
+  /// expression that tells by a request's `result` that it was granted.
+  std::string Start, Success;
+  /// The program has reasons of its own to refuse what the model allows.
+  bool MayRefuse = false;
+};
+
 struct Automaton {
   std::string Path;
   std::vector<State> States;
   StateID Initial = 0;
   /// No two join the same states in the same direction.
   std::vector<Transition> Transitions;
+  CodeBinding Code;
 };
 
 /// Where the automaton of a model is unless the user names one: for "fan.uvl",

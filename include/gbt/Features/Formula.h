@@ -35,6 +35,10 @@ public:
   Formula operator!() const;
 
   Kind kind() const { return Root->Is; }
+  /// Whether it is written as constant() writes \p Value.
+  bool isConstant(bool Value) const {
+    return operands().empty() && kind() == (Value ? Kind::All : Kind::Any);
+  }
   FeatureID feature() const { return Root->Feature; }
   /// The bound of Reaches, or the count of AtLeast.
   int64_t number() const { return Root->Number; }
@@ -55,6 +59,10 @@ private:
 
   std::shared_ptr<const Node> Root;
 };
+
+/// Visits the parts of \p F that are about one feature.
+void forEachAtom(const Formula &F,
+                 llvm::function_ref<void(const Formula &)> Visit);
 
 } // namespace gbt
 

@@ -23,6 +23,15 @@ namespace gbt {
 /// Which stored state a search goes on from.
 enum class Strategy : uint8_t { BestFirst, Random, DepthFirst, BreadthFirst };
 
+/// A waypoint or a scenario that gbt itself asks for, and has words for.
+struct SequenceGoal {
+  /// As those of a Route.
+  std::string Kind, Text, Description, Phrase;
+  std::string Clauses;
+  /// It is a list of waypoints.
+  bool HasGaps = false;
+};
+
 struct SequenceOptions {
   /// Names or globs. With no Init, the state starts as zero.
   std::string Init;
@@ -33,6 +42,9 @@ struct SequenceOptions {
   /// Each is a list of clauses that are to hold in this order. Any steps may
   /// come between waypoints, but in a scenario only where it has `...`.
   std::vector<std::string> Waypoints, Scenarios;
+  std::vector<SequenceGoal> Goals;
+  /// gbt has written the file of the first step, so its own code is no goal.
+  bool HasDriver = false;
   /// Clauses that hold after each step. A run that breaks an invariant is a
   /// finding, and one that breaks a restriction is not looked into.
   std::vector<std::string> Invariants, Restrictions;
@@ -86,6 +98,7 @@ struct Protocol {
   std::vector<GlobalIndex> Outputs;
   std::vector<CallableIndex> Postamble;
   unsigned Depth = 0;
+  bool HasDriver = false;
 
   struct Invariant {
     /// It is hit when the invariant is broken.

@@ -31,6 +31,9 @@ private:
   Expected<StateID> stateNamed(const YAMLValue &Name) const;
   Error readStateNames(const YAMLValue &List, std::vector<StateID> &IDs) const;
   Error readTransition(const YAMLValue &Entry);
+  Error readVariable(const YAMLValue &Entry);
+  Error readRequest(const YAMLValue &Entry);
+  Error readCode(const YAMLValue &Code);
   void demandFeatures();
 
   const FeatureModel &Model;
@@ -141,6 +144,42 @@ Error AutomatonReader::readTransition(const YAMLValue &Entry) {
   return Error::success();
 }
 
+Error AutomatonReader::readVariable(const YAMLValue &Entry) {
+  Expected<FeatureID> ID = Model.lookUp(Entry.Key, lineOf(Entry.KeyAt));
+  if (!ID)
+    return ID.takeError();
+  if (!Model.Staged->isDynamic(Model.Staged->itemOf(*ID).Binding.Values.back()))
+    return Entry.KeyAt.error("'" + Entry.Key +
+                             "' has no dynamic stage, so it is a macro");
+  CodeText &Variable = Result.Code.Variables[*ID];
+  Variable.At = lineOf(Entry.KeyAt);
+  return fromYAML(Entry, Variable.Text);
+}
+
+Error AutomatonReader::readRequest(const YAMLValue &Entry) {
+  Expected<StateID> ID = stateNamed({.At = Entry.KeyAt, .Text = Entry.Key});
+  return ID ? fromYAML(Entry, Result.Code.Requests[*ID]) : ID.takeError();
+}
+
+Error AutomatonReader::readCode(const YAMLValue &Code) {
+  auto Each = [this](StringRef Example, auto Read) {
+    return [=, this](const YAMLValue &Map) -> Error {
+      if (Error E = Map.expectMap(Example))
+        return E;
+      for (const YAMLValue &Entry : Map.Children)
+        if (Error E = (this->*Read)(Entry))
+          return E;
+      return Error::success();
+    };
+  };
+  return Code.readKeys(
+      {{"variables", Each("FEATURE: variable", &AutomatonReader::readVariable)},
+       {"requests", Each("STATE: argument", &AutomatonReader::readRequest)},
+       {"start", Result.Code.Start},
+       {"success", Result.Code.Success},
+       {"may-refuse", Result.Code.MayRefuse}});
+}
+
 void AutomatonReader::demandFeatures() {
   std::set<FeatureID> Mentioned;
   for (const State &S : Result.States)
@@ -161,7 +200,7 @@ Expected<Automaton> AutomatonReader::read(StringRef Path) {
     return Top.takeError();
   Result.Path = Path;
   // The states come first, wherever they stand.
-  YAMLValue Initial, States, Transitions;
+  YAMLValue Initial, States, Transitions, Code;
   auto Into = [](YAMLValue &Kept) {
     return [&Kept](const YAMLValue &V) -> Error {
       Kept = V;
@@ -170,7 +209,8 @@ Expected<Automaton> AutomatonReader::read(StringRef Path) {
   };
   if (Error E = Top->readKeys({{"initial", Into(Initial)},
                                {"states", Into(States)},
-                               {"transitions", Into(Transitions)}}))
+                               {"transitions", Into(Transitions)},
+                               {"code", Into(Code)}}))
     return E;
   if (Error E = States.expectMap("NAME: [FEATURE, ...]"))
     return E;
@@ -188,6 +228,8 @@ Expected<Automaton> AutomatonReader::read(StringRef Path) {
   for (const YAMLValue &Entry : elementsOf(Transitions))
     if (Error E = readTransition(Entry))
       return E;
+  if (Error E = readCode(Code))
+    return E;
   demandFeatures();
   return std::move(Result);
 }

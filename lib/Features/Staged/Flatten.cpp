@@ -180,8 +180,7 @@ void Flattener::addConstraints() {
   for (const Constraint &C : Written)
     countUses(C.Holds);
   for (const Constraint &C : Written)
-    if (const Formula Holds = translate(C.Holds).Holds;
-        !isConstant(Holds, true))
+    if (const Formula Holds = translate(C.Holds).Holds; !Holds.isConstant(true))
       Flat.Constraints.push_back({Holds, C.At, C.Text});
   addGroup(*Flat.Root, Terms, /*IsMandatory=*/false);
 }

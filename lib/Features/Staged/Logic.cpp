@@ -1,28 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Logic.h"
-#include "llvm/ADT/DenseSet.h"
 
 namespace gbt::staged {
 
-bool isConstant(const Formula &F, bool Value) {
-  return F.operands().empty() &&
-         F.kind() == (Value ? Formula::Kind::All : Formula::Kind::Any);
-}
-
 Formula negated(const Formula &F) {
   for (bool Value : {false, true})
-    if (isConstant(F, Value))
+    if (F.isConstant(Value))
       return Formula::constant(!Value);
   return !F;
 }
 
 static Formula join(std::vector<Formula> Operands, bool IsAll) {
   for (const Formula &F : Operands)
-    if (isConstant(F, !IsAll))
+    if (F.isConstant(!IsAll))
       return F;
   llvm::erase_if(Operands,
-                 [&](const Formula &F) { return isConstant(F, IsAll); });
+                 [&](const Formula &F) { return F.isConstant(IsAll); });
   return (IsAll ? Formula::all : Formula::any)(std::move(Operands));
 }
 
@@ -34,23 +28,9 @@ Formula anyOf(std::vector<Formula> Operands) {
   return join(std::move(Operands), /*IsAll=*/false);
 }
 
-void forEachAtom(const Formula &F,
-                 llvm::function_ref<void(const Formula &)> Visit) {
-  llvm::DenseSet<const void *> Seen;
-  for (SmallVector<const Formula *> Left = {&F}; !Left.empty();) {
-    const Formula &Part = *Left.pop_back_val();
-    if (Part.kind() == Formula::Kind::Selected ||
-        Part.kind() == Formula::Kind::Reaches)
-      Visit(Part);
-    for (const Formula &Operand : Part.operands())
-      if (Seen.insert(Operand.identity()).second)
-        Left.push_back(&Operand);
-  }
-}
-
 Truth::Truth(const Formula &F, const Formula &IsDefined)
     : NotFalse(anyOf({negated(IsDefined), F})) {
-  if (!isConstant(IsDefined, true))
+  if (!IsDefined.isConstant(true))
     True = allOf({IsDefined, F});
 }
 

@@ -16,14 +16,9 @@
 namespace gbt::staged {
 
 /// Unlike those of Formula, these fold constants.
-bool isConstant(const Formula &F, bool Value);
 Formula negated(const Formula &F);
 Formula allOf(std::vector<Formula> Operands);
 Formula anyOf(std::vector<Formula> Operands);
-
-/// Visits the parts of \p F that are about one feature.
-void forEachAtom(const Formula &F,
-                 llvm::function_ref<void(const Formula &)> Visit);
 
 class Truth {
 public:

@@ -6,7 +6,6 @@
 
 #include "Ordering.h"
 #include "../Encoder.h"
-#include "Logic.h"
 #include "gbt/Features/Analysis.h"
 #include <cmath>
 #include <map>

@@ -99,7 +99,7 @@ void Quantity::addInOrder(const Quantity &Many, const Quantity &Few) {
     for (uint64_t J = 0; J < Few.Values.size(); ++J) {
       const Formula Rest = Many.reaches(Values[Index + 1] - Few.Values[J]);
       Ways.push_back(allOf({Few.reaches(Few.Values[J]), Rest}));
-      if (isConstant(Rest, true))
+      if (Rest.isConstant(true))
         break;
     }
     Step = anyOf(std::move(Ways));

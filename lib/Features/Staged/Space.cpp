@@ -117,7 +117,7 @@ Diagram Space::translate(const Formula &F, Translations &Known) const {
   Diagram &Holds = Known[F.identity()];
   switch (F.kind()) {
   case Formula::Kind::Selected:
-    return Holds = Layout[Staged.indexOf(F.feature())].Selected.reaches(1);
+    return Holds = fieldsOf(F.feature()).Selected.reaches(1);
   case Formula::Kind::Reaches: {
     const auto &[Rank, Values] = Held.at(F.feature());
     return Holds = Rank.reaches(Values->rankOf(F.number()));

@@ -18,6 +18,23 @@ namespace gbt::staged {
 
 class Space {
 public:
+  /// A number in binary, highest bit first. The variable after each bit is the
+  /// same bit after a reconfiguration.
+  struct Field {
+    unsigned First = 0, Width = 0;
+
+    Diagram reaches(uint64_t Number, bool IsNext = false) const;
+    Diagram stays() const;
+    Diagram variables(bool IsNext = false) const;
+    uint64_t read(const std::vector<bool> &Bits) const;
+    void write(uint64_t Number, std::vector<bool> &Bits) const;
+  };
+
+  /// The last two are ranks in their domains, and zero in an absent attribute.
+  struct Fields {
+    Field Selected, Stage, Value;
+  };
+
   /// \p Model is not void, and must outlive this.
   Space(const FeatureModel &Model, const Ordering &Order);
 
@@ -37,25 +54,17 @@ public:
   /// \p Set. The results also have invalid configurations.
   Diagram after(const Diagram &Set);
   Diagram before(const Diagram &Set);
+  /// The pairs of a configuration and a next one in \p Set.
+  Diagram reconfigurationsInto(const Diagram &Set) const {
+    return Set.renamed(ToNext) & Reconfiguration;
+  }
+
+  const Fields &fieldsOf(FeatureID ID) const {
+    return Layout[Staged.indexOf(ID)];
+  }
+  const Diagram &variables(bool IsNext) const { return IsNext ? Next : Now; }
 
 private:
-  /// A number in binary, highest bit first. The variable after each bit is the
-  /// same bit after a reconfiguration.
-  struct Field {
-    unsigned First = 0, Width = 0;
-
-    Diagram reaches(uint64_t Number, bool IsNext = false) const;
-    Diagram stays() const;
-    Diagram variables(bool IsNext = false) const;
-    uint64_t read(const std::vector<bool> &Bits) const;
-    void write(uint64_t Number, std::vector<bool> &Bits) const;
-  };
-
-  /// The last two are ranks in their domains, and zero in an absent attribute.
-  struct Fields {
-    Field Selected, Stage, Value;
-  };
-
   /// By the id of a set: that set, which keeps the id, and the result for it.
   using Memory = std::map<unsigned, std::pair<Diagram, Diagram>>;
   using Translations = std::map<const void *, Diagram>;

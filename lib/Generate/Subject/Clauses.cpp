@@ -16,6 +16,9 @@ namespace gbt {
 using namespace clang;
 using llvm::formatv;
 
+/// In a thunk, 0 where the step has thrown.
+constexpr StringRef HasReturned = "__gbt_has_returned";
+
 namespace {
 
 class ClauseWriter {
@@ -29,6 +32,8 @@ private:
     StringRef What, Flag;
   };
   enum Moment : uint8_t { BeforeStep, AfterStep, AfterAny };
+  /// A demand is a truth that holds where a step has no result to ask about.
+  enum Use : uint8_t { Truth, Demand, Number };
 
   void define(Source From, const Twine &Text) {
     D.Pieces.push_back(
@@ -37,21 +42,27 @@ private:
   std::string ghost(Source From, StringRef Type);
   uint32_t addGoal(Source From, uint32_t NumStops, const Twine &Text,
                    const Twine &Description, const Twine &Phrase);
+  void shareState();
+  bool isLocal(const Clause &C, StringRef Name) const;
   bool isAbout(const Clause &C, const Stimulus &S, Moment When) const;
-  std::string bindings(const Stimulus &S, Moment When) const;
-  std::string hoistHistory(Source From, StringRef Expression,
-                           std::string &Statements);
+  std::string bindings(const Clause &C, const Stimulus &S, Moment When,
+                       bool HasResult) const;
+  Expected<std::string> remember(Source From, bool Counts, StringRef Inner,
+                                 Moment When);
+  Expected<std::string> withoutHistory(Source From, StringRef Expression,
+                                       Moment When);
   /// For each stimulus, an expression; empty if the clause is not about it.
-  Expected<std::vector<std::string>>
-  evaluate(Source From, StringRef Text, Moment When, bool IsNumber = false);
+  Expected<std::vector<std::string>> evaluate(Source From, StringRef Text,
+                                              Moment When, Use As = Truth);
 
   Error addAssumption(StringRef Flag);
   Error addRestriction(StringRef Flag);
-  Error addOrder(Source From, bool HasGaps, size_t Number);
+  Error addOrder(Source From, bool HasGaps, size_t Ordinal);
   Error addInvariant(StringRef Flag);
   Error addMode(StringRef Flag);
   Error addProfile(StringRef Flag);
   void trackObject();
+  void finish(Stimulus &S) const;
 
   Draft &D;
   SequenceDraft &Own;
@@ -61,6 +72,8 @@ private:
   llvm::StringSet<> Pointers;
   /// The names that only some calls have.
   llvm::StringSet<> Locals;
+  /// By stimulus, what follows all other statements before and after its call.
+  std::vector<std::pair<std::string, std::string>> Updates;
 };
 
 } // namespace
@@ -86,7 +99,7 @@ static std::string mark(const Twine &Number) {
 }
 
 ClauseWriter::ClauseWriter(Draft &D, llvm::MutableArrayRef<Stimulus> All)
-    : D(D), Own(*D.Sequences), All(All) {
+    : D(D), Own(*D.Sequences), All(All), Updates(All.size()) {
   if (Own.Made.IsOfClasses)
     StateNames.emplace_back("self");
   Locals.insert("result");
@@ -124,6 +137,14 @@ uint32_t ClauseWriter::addGoal(Source From, uint32_t NumStops,
   return std::exchange(Own.NumMarkers, Own.NumMarkers + NumStops);
 }
 
+/// Whether \p Name means a parameter in \p C, in the calls that have one.
+bool ClauseWriter::isLocal(const Clause &C, StringRef Name) const {
+  const auto *Global = dyn_cast_or_null<VarDecl>(D.Unit.lookUp(Name));
+  return Locals.contains(Name) &&
+         (!C.Function.empty() || (!llvm::is_contained(StateNames, Name) &&
+                                  !(Global && D.Unit.isUsers(*Global))));
+}
+
 bool ClauseWriter::isAbout(const Clause &C, const Stimulus &S,
                            Moment When) const {
   if (!C.Function.empty())
@@ -131,18 +152,17 @@ bool ClauseWriter::isAbout(const Clause &C, const Stimulus &S,
   if (!S.IsStep && When != AfterAny)
     return false;
   return llvm::all_of(namesIn(C.Expression), [&](StringRef Name) {
-    if (llvm::any_of(S.Made.Parameters,
-                     [&](const Sibling &P) { return P.Name == Name; }))
-      return true;
     if (llvm::is_contained(StateNames, Name))
       return !S.Pointer.empty();
-    if (Name == "result")
-      return (S.IsStep && !S.Made.Result->isVoidType()) || D.Unit.lookUp(Name);
-    return !Locals.contains(Name) || D.Unit.lookUp(Name);
+    return !isLocal(C, Name) ||
+           (Name == "result" && S.IsStep && !S.Made.Result->isVoidType()) ||
+           llvm::any_of(S.Made.Parameters,
+                        [&](const Sibling &P) { return P.Name == Name; });
   });
 }
 
-std::string ClauseWriter::bindings(const Stimulus &S, Moment When) const {
+std::string ClauseWriter::bindings(const Clause &C, const Stimulus &S,
+                                   Moment When, bool HasResult) const {
   std::string Text;
   if (const DeclContext *Space =
           S.Made.Function->getEnclosingNamespaceContext();
@@ -157,7 +177,7 @@ std::string ClauseWriter::bindings(const Stimulus &S, Moment When) const {
                   .str();
   };
   for (auto [Position, P] : llvm::enumerate(S.Made.Parameters))
-    if (Position != S.Made.Described.State)
+    if (Position != S.Made.Described.State && isLocal(C, P.Name))
       Bind(P.Name, *D.word(P.Type.getNonReferenceType()), !D.Unit.IsCXX,
            argumentOf(D, S.Made, Position));
   if (!S.Pointer.empty() && (When != BeforeStep || S.IsStep)) {
@@ -169,8 +189,7 @@ std::string ClauseWriter::bindings(const Stimulus &S, Moment When) const {
       else
         Bind(Name, Type, /*IsCopy=*/false, "*" + Pointer);
   }
-  if (const QualType T = S.Made.Result;
-      When != BeforeStep && !T->isVoidType()) {
+  if (const QualType T = S.Made.Result; HasResult && !T->isVoidType()) {
     const std::string Type = *D.word(T.getNonReferenceType());
     Bind("result", Type, !D.Unit.IsCXX,
          T->isReferenceType() ? "**(" + Type + " **)__gbt_out"
@@ -179,10 +198,40 @@ std::string ClauseWriter::bindings(const Stimulus &S, Moment When) const {
   return Text;
 }
 
-/// Replaces each `gbt_previous(E)` and `gbt_count(E)` by a local. \p Statements
-/// define those, so that each E is evaluated whatever stands around it.
-std::string ClauseWriter::hoistHistory(Source From, StringRef Expression,
-                                       std::string &Statements) {
+/// Has each step that can evaluate \p Inner keep a ghost up to date, whatever
+/// the clause around it is about. Returns its name.
+Expected<std::string> ClauseWriter::remember(Source From, bool Counts,
+                                             StringRef Inner, Moment When) {
+  std::vector<std::string> Values;
+  if (Error E = evaluate(From, Inner,
+                         When == BeforeStep ? When
+                         : Counts           ? AfterStep
+                                            : AfterAny,
+                         Counts ? Truth : Number)
+                    .moveInto(Values))
+    return E;
+  const std::string Kept = ghost(From, "long long"),
+                    IsSet = Counts ? "" : ghost(From, "char");
+  for (auto [S, Value, Late] : llvm::zip_equal(All, Values, Updates)) {
+    if (Value.empty())
+      continue;
+    const bool IsBefore = When == BeforeStep;
+    std::string &Early = IsBefore ? S.Before : S.After;
+    if (Counts) {
+      Early += formatv("{0} += {1}; ", Kept, Value);
+      continue;
+    }
+    Early += formatv("if (!{0}) {{ {0} = 1; {1} = {2}; } ", IsSet, Kept, Value);
+    // What is around it must see its old value.
+    (IsBefore ? Late.first : Late.second)
+        .insert(0, Kept + " = " + Value + "; ");
+  }
+  return Kept;
+}
+
+/// Replaces each `gbt_previous(E)` and `gbt_count(E)` by a ghost.
+Expected<std::string>
+ClauseWriter::withoutHistory(Source From, StringRef Expression, Moment When) {
   const SmallVector<StringRef> Names = namesIn(Expression);
   const auto *Found = llvm::find_if(Names, [](StringRef Name) {
     return Name == "gbt_previous" || Name == "gbt_count";
@@ -191,32 +240,28 @@ std::string ClauseWriter::hoistHistory(Source From, StringRef Expression,
     return Expression.str();
   const StringRef Ahead =
       Expression.take_front(Found->data() - Expression.data());
-  const StringRef Rest = Expression.substr(Ahead.size() + Found->size());
+  const StringRef Rest =
+      Expression.substr(Ahead.size() + Found->size()).ltrim();
   size_t End = 0;
-  for (int Depth = 0; End < Rest.size();) {
-    const char Letter = Rest[End++];
-    Depth += (Letter == '(') - (Letter == ')');
-    if (Letter == ')' && !Depth)
+  for (int Depth = 0; End < Rest.size(); ++End)
+    if (!(Depth += (Rest[End] == '(') - (Rest[End] == ')')))
       break;
-  }
-  const std::string Inner =
-      hoistHistory(From, Rest.take_front(End), Statements);
-  const std::string Kept = ghost(From, "long long");
-  if (*Found == "gbt_count")
-    Statements +=
-        formatv(" long long {0}_is = {0} += (\n{1}\n) ? 1 : 0;", Kept, Inner);
-  else
-    Statements += formatv(" long long {0}_now = (long long)\n{1}\n, {0}_is = "
-                          "{2} ? {0} : {0}_now; {0} = {0}_now; {2} = 1;",
-                          Kept, Inner, ghost(From, "char"));
-  return Ahead.str() + Kept + "_is" +
-         hoistHistory(From, Rest.drop_front(End), Statements);
+  if (!Rest.starts_with("(") || End == Rest.size())
+    return flagError(From.What, From.Flag,
+                     *Found + " takes an expression in parentheses");
+  Expected<std::string> Kept =
+      remember(From, *Found == "gbt_count", Rest.slice(1, End), When);
+  if (!Kept)
+    return Kept;
+  Expected<std::string> Behind =
+      withoutHistory(From, Rest.drop_front(End + 1), When);
+  if (!Behind)
+    return Behind;
+  return Ahead.str() + *Kept + *Behind;
 }
 
-Expected<std::vector<std::string>> ClauseWriter::evaluate(Source From,
-                                                          StringRef Text,
-                                                          Moment When,
-                                                          bool IsNumber) {
+Expected<std::vector<std::string>>
+ClauseWriter::evaluate(Source From, StringRef Text, Moment When, Use As) {
   Clause C = parseClause(Text);
   // The bare name of a function is a call of it.
   if (C.Function.empty() && llvm::any_of(All, [&](const Stimulus &S) {
@@ -224,8 +269,11 @@ Expected<std::vector<std::string>> ClauseWriter::evaluate(Source From,
                matchesName(C.Expression, S.Made.Described.Name);
       }))
     C = {C.Expression, "1"};
-  std::string History;
-  const std::string Expression = hoistHistory(From, C.Expression, History);
+  Expected<std::string> Expression = withoutHistory(From, C.Expression, When);
+  if (!Expression)
+    return Expression.takeError();
+  const bool NeedsResult = When != BeforeStep && isLocal(C, "result") &&
+                           llvm::is_contained(namesIn(*Expression), "result");
   std::vector<std::string> Calls(All.size());
   for (auto [S, Call] : llvm::zip_equal(All, Calls)) {
     if (!isAbout(C, S, When))
@@ -233,12 +281,14 @@ Expected<std::vector<std::string>> ClauseWriter::evaluate(Source From,
     const std::string Name = formatv("__gbt_clause_{0}", D.Pieces.size());
     define(From,
            formatv("static long long {0}(void **__gbt_in, void *__gbt_out) {{ "
-                   "long long __gbt_value; __gbt_clause_mark({1}u); {{{2}{3} "
-                   "__gbt_value = (long long)((\n{4}\n){5}); } "
-                   "__gbt_clause_mark({6}u); return __gbt_value; }",
-                   Name, PauseMarker, bindings(S, When), History, Expression,
-                   IsNumber ? "" : " ? 1 : 0", ResumeMarker));
+                   "long long __gbt_value; __gbt_clause_mark({1}u); {{{2} "
+                   "__gbt_value = (long long)((\n{3}\n){4}); } "
+                   "__gbt_clause_mark({5}u); return __gbt_value; }",
+                   Name, PauseMarker, bindings(C, S, When, NeedsResult),
+                   *Expression, As == Number ? "" : " ? 1 : 0", ResumeMarker));
     Call = Name + "(__gbt_in, __gbt_out)";
+    if (NeedsResult)
+      Call = formatv("({0} ? {1} : {2})", HasReturned, Call, int(As == Demand));
   }
   if (!D.Asked.Options.IsVariant &&
       llvm::all_of(Calls, std::mem_fn(&std::string::empty)))
@@ -267,7 +317,8 @@ Error ClauseWriter::addAssumption(StringRef Flag) {
 
 Error ClauseWriter::addRestriction(StringRef Flag) {
   std::vector<std::string> Holds;
-  if (Error E = evaluate({"restriction", Flag}, Flag, AfterAny).moveInto(Holds))
+  if (Error E = evaluate({"restriction", Flag}, Flag, AfterAny, Demand)
+                    .moveInto(Holds))
     return E;
   for (auto [S, Value] : llvm::zip_equal(All, Holds))
     if (!Value.empty())
@@ -276,7 +327,7 @@ Error ClauseWriter::addRestriction(StringRef Flag) {
 }
 
 /// A bit for each clause says whether the run can have got as far as that.
-Error ClauseWriter::addOrder(Source From, bool HasGaps, size_t Number) {
+Error ClauseWriter::addOrder(Source From, bool HasGaps, size_t Ordinal) {
   std::vector<std::vector<std::string>> Events;
   uint32_t Waits = 0;
   for (StringRef Part : splitStops(From.Flag)) {
@@ -294,12 +345,11 @@ Error ClauseWriter::addOrder(Source From, bool HasGaps, size_t Number) {
       addGoal(From, Events.size(), From.Flag,
               "the " + From.What + " `" + From.Flag +
                   (HasGaps ? "` is reached" : "` is played"),
-              (HasGaps ? "reaches_goal_" : "plays_scenario_") + Twine(Number));
+              (HasGaps ? "reaches_goal_" : "plays_scenario_") + Twine(Ordinal));
 
   // The lowest bit is kept inverted, so that all start as zero.
   const std::string Progress = ghost(From, "unsigned");
   const uint32_t Mask = (1U << Events.size()) - 1;
-  const bool Remembers = From.Flag.contains("gbt_");
   for (auto [Index, S] : llvm::enumerate(All)) {
     if (!S.IsStep && llvm::all_of(Events, [Index = Index](auto &Values) {
           return Values[Index].empty();
@@ -308,17 +358,12 @@ Error ClauseWriter::addOrder(Source From, bool HasGaps, size_t Number) {
     S.After += formatv("{{ unsigned __gbt_was = {0} ^ 1u, __gbt_now = "
                        "__gbt_was & {1}u; ",
                        Progress, S.IsStep ? Waits : Waits | 1);
-    for (auto [Stop, Values] : llvm::enumerate(Events)) {
-      std::string Active = formatv("(__gbt_was & {0}u)", 1U << Stop);
-      std::string Holds = Values[Index];
-      if (Holds.empty())
-        continue;
-      // A clause that remembers has to see every step.
-      if (Remembers)
-        std::swap(Active, Holds);
-      S.After += formatv("if ({0} && {1}) {{ __gbt_now |= {2}u; {3}} ", Active,
-                         Holds, (2U << Stop) & Mask, mark(Twine(First + Stop)));
-    }
+    for (auto [Stop, Values] : llvm::enumerate(Events))
+      if (!Values[Index].empty())
+        S.After +=
+            formatv("if (__gbt_was & {0}u && {1}) {{ __gbt_now |= {2}u; {3}} ",
+                    1U << Stop, Values[Index], (2U << Stop) & Mask,
+                    mark(Twine(First + Stop)));
     S.After += Progress + " = __gbt_now ^ 1u; } ";
   }
   return Error::success();
@@ -329,23 +374,23 @@ Error ClauseWriter::addInvariant(StringRef Flag) {
   const Source From{"invariant", Flag};
   for (StringRef Name : namesIn(Flag))
     if (!parseClause(Flag).Function.empty() || Name.starts_with("gbt_") ||
-        (Locals.contains(Name) && !llvm::is_contained(StateNames, Name) &&
-         !D.Unit.lookUp(Name)))
+        isLocal({}, Name))
       return flagError(From.What, Flag,
                        "it may name only the state and globals; for a step's "
                        "own values, use --reach with the opposite");
   std::vector<std::string> Holds;
   if (Error E = evaluate(From, Flag, AfterAny).moveInto(Holds))
     return E;
-  const size_t Number = Own.Made.Invariants.size() + 1;
+  const size_t Ordinal = Own.Made.Invariants.size() + 1;
   const uint32_t Marker =
       addGoal(From, 1, Flag, "the invariant `" + Flag + "` is broken",
-              "breaks_invariant_" + Twine(Number));
+              "breaks_invariant_" + Twine(Ordinal));
   for (auto [S, Value] : llvm::zip_equal(All, Holds))
     if (!Value.empty())
       S.After += "if (!" + Value + ") " + mark(Twine(Marker));
 
-  const std::string Name = D.freshName("invariant_" + Twine(Number) + "_holds");
+  const std::string Name =
+      D.freshName("invariant_" + Twine(Ordinal) + "_holds");
   Call Check{
       {.Name = Name, .Spelling = Name, .IsStep = true}, {}, D.Unit.AST.IntTy};
   std::string Parameter = "void", Body;
@@ -396,12 +441,12 @@ Error ClauseWriter::addMode(StringRef Flag) {
   std::vector<std::string> Before, After;
   for (auto [When, Values] :
        {std::pair(BeforeStep, &Before), std::pair(AfterAny, &After)})
-    if (Error E = evaluate(From, Found->Expression, When, /*IsNumber=*/true)
-                      .moveInto(*Values))
+    if (Error E =
+            evaluate(From, Found->Expression, When, Number).moveInto(*Values))
       return E;
 
   const uint32_t First = Own.NumMarkers;
-  const std::string Number = formatv("__gbt_mode_{0}", D.Pieces.size());
+  const std::string Rank = formatv("__gbt_mode_{0}", D.Pieces.size());
   std::string Cases;
   for (auto [Index, Value] : llvm::enumerate(Found->Values)) {
     Cases += formatv("if (__gbt_is == (long long)(\n{0}\n)) return {1}; ",
@@ -413,7 +458,7 @@ Error ClauseWriter::addMode(StringRef Flag) {
   const size_t Count = Found->Values.size();
   define(From, formatv("static unsigned {0}(long long __gbt_is) {{ {1}return "
                        "{2}; }",
-                       Number, Cases, Count));
+                       Rank, Cases, Count));
   for (StringRef Source : llvm::make_first_range(Found->Values))
     for (StringRef Target : llvm::make_first_range(Found->Values))
       addGoal({"transition"}, 1, Found->Name + ": " + Source + " -> " + Target,
@@ -430,12 +475,12 @@ Error ClauseWriter::addMode(StringRef Flag) {
       continue;
     S.After += formatv("{{ unsigned __gbt_to = {0}({1}); if (__gbt_to < {2}) "
                        "{{ {3}",
-                       Number, Is, Count, mark(Twine(First) + " + __gbt_to"));
+                       Rank, Is, Count, mark(Twine(First) + " + __gbt_to"));
     if (!Was.empty()) {
-      S.Before += formatv("unsigned {0}_was = {0}({1}); ", Number, Was);
-      S.After += formatv("if ({0}_was < {1}) {2}", Number, Count,
+      S.Before += formatv("unsigned {0}_was = {0}({1}); ", Rank, Was);
+      S.After += formatv("if ({0}_was < {1}) {2}", Rank, Count,
                          mark(formatv("{0} + {1}_was * {2} + __gbt_to",
-                                      First + Count, Number, Count)));
+                                      First + Count, Rank, Count)));
     }
     S.After += "} } ";
   }
@@ -459,7 +504,7 @@ Error ClauseWriter::addProfile(StringRef Flag) {
 void ClauseWriter::trackObject() {
   define({"goal", "--def-use"}, "void *" + TrackedObject + ";");
   for (Stimulus &S : All) {
-    if (S.Pointer.empty() ||
+    if (S.Pointer.empty() || (S.IsStep && S.Made.Described.State == NoIndex) ||
         S.State->getAsRecordDecl()->getDefinition() != Own.State)
       continue;
     const bool IsKnown = S.IsStep || Own.Made.IsOfClasses ||
@@ -467,6 +512,50 @@ void ClauseWriter::trackObject() {
     (IsKnown ? S.Before : S.After) +=
         formatv("if (!{0}) {0} = {1}; ", TrackedObject, S.Pointer);
   }
+}
+
+/// A step that is not given the state, as an interrupt handler is not, may
+/// still change it. So the other calls leave its address in a ghost.
+void ClauseWriter::shareState() {
+  auto Lacks = [](const Stimulus &S) { return S.IsStep && S.Pointer.empty(); };
+  const Reactor &First = Own.Made.Reactors.front();
+  if (First.State == NoIndex || Own.Made.Reactors.size() > 1 ||
+      llvm::none_of(All, Lacks))
+    return;
+  const QualType State = D.ClangTypes[First.State];
+  const std::string Address = ghost({}, "void *"), Zeros = Address + "_zeros";
+  define({}, formatv("static const char {0}[sizeof({1})] "
+                     "__attribute__((__aligned__)) = {{0};",
+                     Zeros, *D.word(State)));
+  const bool HasStart = llvm::any_of(All, std::mem_fn(&Stimulus::IsStart));
+  for (Stimulus &S : All) {
+    if (!Lacks(S)) {
+      if (!S.Pointer.empty())
+        (S.IsStep ? S.Before : S.After) += Address + " = " + S.Pointer + "; ";
+      continue;
+    }
+    if (HasStart)
+      S.Before += formatv("{0}({1} != 0); ", RestrictFunction, Address);
+    S.State = State;
+    S.Pointer = formatv("({0} ? {0} : (void *){1})", Address, Zeros);
+  }
+}
+
+void ClauseWriter::finish(Stimulus &S) const {
+  auto Given = [&](int Returned) -> std::string {
+    return formatv("{{ const int {0} = {1}; {2}} ", HasReturned, Returned,
+                   S.After);
+  };
+  std::string After = S.After.empty() ? "" : Given(1);
+  if (!S.IsStep && !S.Pointer.empty() && !After.empty())
+    After = "if (" + S.Pointer + ") " + After;
+  // The state that an exception leaves is one like any other.
+  if (S.IsStep && !After.empty() && D.Unit.IsCXX &&
+      D.Unit.AST.getLangOpts().CXXExceptions) {
+    S.Before += "try { ";
+    After = "} catch (...) { " + Given(0) + "throw; } " + After;
+  }
+  S.After = S.IsStep ? After + mark(Twine(Own.Made.StepMarker)) : After;
 }
 
 Error ClauseWriter::run() {
@@ -478,6 +567,9 @@ Error ClauseWriter::run() {
                  "{{ __gbt_assume(__gbt_holds); }",
                  Linkage, RestrictFunction));
   define({}, "extern const unsigned " + FirstClauseMarker + ";");
+  if (Asked.isSpecific() || !Asked.Restrictions.empty() ||
+      !Asked.Profile.empty() || !D.Asked.Options.Assumptions.empty())
+    shareState();
   using Adder = Error (ClauseWriter::*)(StringRef);
   auto AddEach = [&](ArrayRef<std::string> Flags, Adder Add) -> Error {
     for (StringRef Flag : Flags)
@@ -496,22 +588,28 @@ Error ClauseWriter::run() {
     if (Error E = AddEach(Flags, Add))
       return E;
   // Those of --goal have the first numbers.
-  size_t Number = D.Asked.Options.Routes.size();
+  size_t Ordinal = D.Asked.Options.Routes.size();
   for (StringRef Flag : Asked.Waypoints)
-    if (Error E = addOrder({"goal", Flag}, /*HasGaps=*/true, ++Number))
+    if (Error E = addOrder({"goal", Flag}, /*HasGaps=*/true, ++Ordinal))
       return E;
   for (auto [Index, Flag] : llvm::enumerate(Asked.Scenarios))
     if (Error E = addOrder({"scenario", Flag}, /*HasGaps=*/false, Index + 1))
       return E;
+  for (const SequenceGoal &G : Asked.Goals) {
+    if (Error E = addOrder({G.Kind, G.Clauses}, G.HasGaps, 0))
+      return E;
+    Route &Added = Own.Routes.back();
+    std::tie(Added.Text, Added.Description, Added.Phrase) =
+        std::tie(G.Text, G.Description, G.Phrase);
+  }
   if (Asked.CoversDefUse)
     trackObject();
 
   Own.Made.StepMarker = Own.NumMarkers++;
-  for (Stimulus &S : All) {
-    if (S.IsStep)
-      S.After += mark(Twine(Own.Made.StepMarker));
-    else if (!S.Pointer.empty() && !S.After.empty())
-      S.After = "if (" + S.Pointer + ") { " + S.After + "}";
+  for (auto [S, Late] : llvm::zip_equal(All, Updates)) {
+    S.Before += Late.first;
+    S.After += Late.second;
+    finish(S);
   }
   return Error::success();
 }

@@ -206,8 +206,10 @@ static std::vector<const Summary *> closure(std::vector<const Summary *> Chosen,
   return Chosen;
 }
 
-Combination combine(const Summary &First, ArrayRef<const Summary *> Others,
+Combination combine(std::vector<const Summary *> Roots,
+                    ArrayRef<const Summary *> Others,
                     ArrayRef<Summary> References) {
+  const Summary &First = *Roots.front();
   Combination Whole;
   std::vector<const Summary *> Earlier;
   llvm::StringSet<> Fresh;
@@ -217,7 +219,7 @@ Combination combine(const Summary &First, ArrayRef<const Summary *> Others,
       llvm::append_range(New.Included.Undefines, Earlier.back()->Macros);
     return New;
   };
-  for (const Summary *S : closure({&First}, Others)) {
+  for (const Summary *S : closure(std::move(Roots), Others)) {
     Part New = Start(*S);
     for (const auto &[Name, Facts] : S->Names) {
       std::string Other = prefixFor(*S, Name, Earlier) + Name;

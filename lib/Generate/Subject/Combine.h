@@ -73,9 +73,10 @@ inline constexpr StringRef ReferencePrefix = "reference_";
 
 Combination standAlone(const HostCommand &Command);
 
-/// \p First, the \p Others that it needs, directly or not, and those of the
-/// \p References that share a function with it.
-Combination combine(const Summary &First, ArrayRef<const Summary *> Others,
+/// \p Roots, the \p Others that they need, directly or not, and those of the
+/// \p References that share a function with the first.
+Combination combine(std::vector<const Summary *> Roots,
+                    ArrayRef<const Summary *> Others,
                     ArrayRef<Summary> References);
 
 /// A part that does not mean in \p Parsed what it means alone, and why.

@@ -104,7 +104,8 @@ static void addVariable(Draft &D, const VarDecl &V) {
       llvm::any_of(D.Asked.Options.Assumptions, [&](StringRef Flag) {
         return V.hasDefinition() && Flag.contains(V.getName());
       });
-  if (!IsUsed)
+  if (!IsUsed ||
+      (D.Asked.Options.Sequences.HasDriver && D.Unit.pathOf(V) == D.Asked.Path))
     return;
   if (G.IsUndefined && (G.Definition = define(D, V, T)).empty())
     return;

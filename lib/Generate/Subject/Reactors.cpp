@@ -5,6 +5,7 @@
 #include "Flags.h"
 #include "Names.h"
 #include "Types.h"
+#include "clang/AST/DeclFriend.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -258,11 +259,55 @@ static Error findMembers(Draft &D, std::vector<Stimulus> &All,
   return Error::success();
 }
 
-/// A public member of \p Class that may change an object, and is no entry
-/// point.
+/// Whether one who has a \p T can change through it what others see.
+static bool givesAccess(QualType T) {
+  if (const QualType Target = T->getPointeeType(); !Target.isNull())
+    return !Target.isConstQualified() && !Target->isFunctionType();
+  const CXXRecordDecl *Class =
+      T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() &&
+         (llvm::any_of(
+              Class->fields(),
+              [](const FieldDecl *F) { return givesAccess(F->getType()); }) ||
+          llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
+            return givesAccess(Base.getType());
+          }));
+}
+
+/// The friend, unless it is a function that gets no object to change.
+static const NamedDecl *writingFriend(const Draft &D, const FriendDecl &Friend,
+                                      QualType Class) {
+  if (const TypeSourceInfo *Named = Friend.getFriendType())
+    return Named->getType()->getAsRecordDecl();
+  const auto *F = dyn_cast<FunctionDecl>(Friend.getFriendDecl());
+  auto Changes = [&](QualType T) {
+    return (givesAccess(T) && recordBehind(D, T, 1) == Class);
+  };
+  return F && !Changes(F->getReturnType()) &&
+                 recordBehind(D, F->getReturnType(), 0) != Class &&
+                 llvm::none_of(F->parameters(),
+                               [&](const ParmVarDecl *P) {
+                                 return Changes(P->getType());
+                               })
+             ? nullptr
+             : Friend.getFriendDecl();
+}
+
+/// A public member or a friend of \p Class, through which a program can change
+/// an object as no test does.
 static const NamedDecl *findBypass(const Draft &D, const CXXRecordDecl &Class,
                                    bool IsBase) {
+  for (const FriendDecl *Friend : Class.friends())
+    if (const NamedDecl *Found =
+            writingFriend(D, *Friend, D.Unit.typeOf(Class).getCanonicalType()))
+      return Found;
   for (const Decl *Member : Class.decls()) {
+    // Inherited constructors keep their access.
+    if (const auto *Using = dyn_cast<UsingDecl>(Member);
+        Using && !IsBase &&
+        Using->getDeclName().getNameKind() ==
+            DeclarationName::CXXConstructorName)
+      return Using;
     if (Member->getAccess() != AS_public || Member->isImplicit())
       continue;
     if (isa<FieldDecl, IndirectFieldDecl, FunctionTemplateDecl, UsingDecl>(
@@ -275,7 +320,8 @@ static const NamedDecl *findBypass(const Draft &D, const CXXRecordDecl &Class,
       continue;
     const auto Known = D.Offered.find(Method->getCanonicalDecl());
     if (Known == D.Offered.end() || Known->second == NoIndex ||
-        !D.Api.Callables[Known->second].IsEntry)
+        !D.Api.Callables[Known->second].IsEntry ||
+        givesAccess(Method->getReturnType()))
       return Method;
   }
   for (const CXXBaseSpecifier &Base : Class.bases())
@@ -362,6 +408,7 @@ Error addReactors(Draft &D) {
   D.Sequences = std::make_shared<SequenceDraft>();
   Protocol &Made = D.Sequences->Made;
   Made.IsOfClasses = !Asked.Classes.empty();
+  Made.HasDriver = Asked.HasDriver;
   Made.Depth = Asked.Depth ? Asked.Depth : UsualDepth;
   if (!States.front().isNull())
     D.Sequences->State = States.front()->getAsRecordDecl()->getDefinition();

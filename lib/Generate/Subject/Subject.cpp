@@ -139,13 +139,31 @@ Expected<std::optional<Loader::Misfit>> Loader::load(const HostCommand &Command,
   }
 }
 
+/// Whether \p S defines a function that sequences call by its name.
+static bool hasStimulus(const Summary &S, const SequenceOptions &Asked) {
+  auto Defines = [&](StringRef Pattern) {
+    return llvm::any_of(S.Names, [&](const auto &Each) {
+      return (Each.second.IsExported || Each.second.IsPrivate) &&
+             matchesName(Pattern, Each.first);
+    });
+  };
+  return (!Asked.Init.empty() && Defines(Asked.Init)) ||
+         llvm::any_of(Asked.Steps, Defines) ||
+         llvm::any_of(Asked.Postamble, Defines);
+}
+
 Error Loader::loadCombined(const Summary &First) {
   std::vector<const Summary *> Others;
   for (const Summary &S : Summaries)
     if (&S != &First)
       Others.push_back(&S);
   while (true) {
-    const Combination Whole = combine(First, Others, References);
+    std::vector<const Summary *> Roots = {&First};
+    llvm::copy_if(Others, std::back_inserter(Roots), [&](const Summary *S) {
+      return hasStimulus(*S, Options.Sequences) &&
+             !First.Texts.contains(S->OwnText);
+    });
+    const Combination Whole = combine(Roots, Others, References);
     HostCommand Command = *First.Command;
     std::optional<Misfit> Failed;
     for (const Part &P : llvm::drop_begin(Whole.Parts)) {
@@ -193,9 +211,9 @@ Error Loader::checkSequences() {
   if (!Own.areWanted() || !Subjects.empty())
     return Error::success();
   if (!Own.Classes.empty())
-    return llvm::createStringError("the files define no class '" +
-                                   Own.Classes.front() +
-                                   "', or none of its members");
+    return llvm::createStringError(
+        "the files define no class '" + Own.Classes.front() +
+        "', or none of its members; if a header does, name that as a file");
   if (Error E = checkFunction(Own.Steps.front()))
     return E;
   return llvm::createStringError("no test can call '" + Own.Steps.front() +
@@ -243,7 +261,8 @@ Expected<std::vector<Subject>> Loader::run() {
   if (Summaries.empty() && !Commands.empty())
     if (Error E = load(Commands[0], standAlone(Commands[0])).takeError())
       return E;
-  for (const Summary &First : Summaries)
+  for (const Summary &First : ArrayRef(Summaries).take_front(
+           Options.Sequences.HasDriver ? 1 : SIZE_MAX))
     if (Error E = loadCombined(First))
       return E;
   if (!Options.IsVariant)
