@@ -50,10 +50,17 @@ static bool passesCopies(const llvm::Function &Thunk, StringRef Callee) {
       });
 }
 
+/// A postamble is no entry point to a search, but tests do call it.
+static bool isEntry(const Subject &S, CallableIndex Index) {
+  return S.Api.Callables[Index].IsEntry ||
+         (S.Sequences && llvm::is_contained(S.Sequences->Postamble, Index));
+}
+
 bool ProofPlan::isRoot(CallableIndex Index) const {
   const Callable &C = Bench.S.Api.Callables[Index];
   return C.Thunk != NoIndex &&
-         (C.IsEntry || !(Bench.areEntriesNamed() || Bench.Menu.IsProgram));
+         (isEntry(Bench.S, Index) ||
+          !(Bench.areEntriesNamed() || Bench.Menu.IsProgram));
 }
 
 /// Whether each call of \p F comes from a root.
@@ -113,7 +120,7 @@ ProofPlan::ProofPlan(const Workbench &Bench)
     const uint32_t Task = AddTask({Start, NoIndex, CallableIndex(Index)});
     if (Start->getName() != C.Symbol && passesCopies(*Start, C.Symbol))
       Tasks[Task].Obstacle = "'" + C.Name + "' takes an object by value";
-    if (C.IsEntry)
+    if (isEntry(Bench.S, Index))
       AllEntries.push_back(Task);
     for (unsigned Function : Bench.Map.around(Index).Functions.set_bits())
       Functions[Function].FromEntries.push_back(Task);

@@ -169,6 +169,9 @@ static bool synchronizes(Run &R, const Operation &O) {
   for (Operand Used : O.Operands)
     R.Objects.expose(R.get(Used));
   R.Objects.forget(R.Now.Bytes);
+  // A proof about a system's states has then lost them.
+  if (R.Abstract.Strays.exists())
+    noteObstacle(R, "a volatile or atomic access", *O.Source);
   return true;
 }
 

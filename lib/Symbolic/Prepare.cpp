@@ -100,6 +100,8 @@ Error linkModels(Module &M, std::unique_ptr<Module> Models) {
   // The user's flags need not agree with ours on the likes of wchar_size.
   if (NamedMDNode *Flags = Models->getModuleFlagsMetadata())
     Flags->eraseFromParent();
+  // The vendor of a triple may differ, as when gcc is the real compiler.
+  Models->setTargetTriple(M.getTargetTriple());
   if (Linker::linkModules(M, std::move(Models), Linker::LinkOnlyNeeded))
     return createStringError("the models of the C library do not link");
   return Error::success();

@@ -28,7 +28,8 @@ static std::string whyNoSystem(const Workbench &Bench) {
   if (Made.Reactors.size() > 1 || Of.Starts.empty())
     return "objects that other classes make or change";
   if (!Made.Bypass.empty())
-    return "'" + Made.Bypass + "' is public, and no test uses it";
+    return "'" + Made.Bypass +
+           "' lets a program change an object as no test does";
   for (const Callable &C : Api.Callables) {
     if (C.Thunk == NoIndex || C.IsReference)
       continue;
@@ -84,7 +85,8 @@ private:
   Prospector &For;
   llvm::function_ref<void(const Refuted &)> Tell;
   sym::System Whole;
-  /// Parallel to its starts and then its steps; NoIndex for the destructor.
+  /// Parallel to its starts and then its steps; NoIndex for those that end a
+  /// test.
   std::vector<CallableIndex> Callees;
   llvm::DenseMap<const llvm::Function *, const Stub *> Stubs;
   std::set<uint32_t> Switches;
@@ -175,6 +177,16 @@ Translator::Translator(const Workbench &Bench, Prospector &For,
   }
   for (CallableIndex Index : Of.Steps)
     Whole.Steps.push_back(actionOf(Index));
+  // Tests end with these calls, though no search makes them.
+  const ArrayRef<CallableIndex> Closing =
+      Bench.Menu.Sequences->protocol().Postamble;
+  for (const CallableIndex &Index : Closing) {
+    if (llvm::is_contained(Of.Steps, Index))
+      continue;
+    Whole.Steps.emplace_back(actionOf(Index)).IsLast =
+        &Index == &Closing.back() && !IsOfClass;
+    Callees.back() = NoIndex;
+  }
   if (Of.State == NoIndex)
     return;
   Whole.Home = Whole.IsIndirect ? sizeof(void *) : Api[Of.State].Size;

@@ -57,6 +57,8 @@ static llvm::Value *isTracked(llvm::IRBuilder<> &B, llvm::Value *Pointer) {
 
 static llvm::Value *isTracked(llvm::IRBuilder<> &B, llvm::Instruction &Access) {
   B.SetInsertPoint(&Access);
+  if (auto *Whole = dyn_cast<llvm::MemIntrinsic>(&Access))
+    return isTracked(B, Whole->getRawDest());
   return isTracked(B, cast<llvm::GetElementPtrInst>(
                           llvm::getLoadStorePointerOperand(&Access))
                           ->getPointerOperand());
@@ -129,14 +131,28 @@ void addDefUsePairs(Draft &D, const clang::RecordDecl &State,
   for (llvm::Function *F : Functions) {
     if (F->getName().contains(GhostPrefix))
       continue;
+    // To assign a local copy to the state writes all of its members.
+    llvm::SmallPtrSet<const llvm::Value *, 2> Copies;
     for (llvm::Instruction &I : llvm::instructions(*F)) {
-      if (auto *Whole = dyn_cast<llvm::MemIntrinsic>(&I);
-          Whole &&
-          !isa<llvm::GetElementPtrInst, llvm::AllocaInst>(Whole->getRawDest()))
+      auto *Whole = dyn_cast<llvm::MemIntrinsic>(&I);
+      if (!Whole ||
+          isa<llvm::GetElementPtrInst, llvm::AllocaInst>(Whole->getRawDest()))
+        continue;
+      auto *From = dyn_cast<llvm::AllocaInst>(Whole->getArgOperand(1));
+      if (!From || !isTypeOf(From->getAllocatedType(), State)) {
         Overwrites.push_back(Whole);
+        continue;
+      }
+      Copies.insert(From);
+      const CodePlace At = placeOf(I);
+      for (Accesses &Member : llvm::make_second_range(ByOffset))
+        Member.Writes[{At.File, At.Line}].push_back(Whole);
+    }
+    for (llvm::Instruction &I : llvm::instructions(*F)) {
       auto *Field = dyn_cast<llvm::GetElementPtrInst>(&I);
       llvm::APInt Offset(64, 0);
       if (!Field || Field->getNumIndices() != 2 ||
+          Copies.contains(Field->getPointerOperand()) ||
           !isTypeOf(Field->getSourceElementType(), State) ||
           !Field->accumulateConstantOffset(Layout, Offset) ||
           !ByOffset.contains(Offset.getZExtValue()))

@@ -104,6 +104,8 @@ Expected<Mode> findMode(const Draft &D, StringRef Flag,
   const auto [From, To] = List.split("..");
   if (int64_t Low = 0, High = 0;
       !From.trim().getAsInteger(0, Low) && !To.trim().getAsInteger(0, High)) {
+    if (Low > High)
+      return flagError("mode", Flag, "its range is empty");
     for (; Low <= High && Found.Values.size() <= MostModes; ++Low)
       Found.Values.emplace_back(llvm::itostr(Low), llvm::itostr(Low));
   } else if (!List.empty()) {

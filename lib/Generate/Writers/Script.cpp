@@ -121,11 +121,18 @@ std::string Narrator::receiver(const Callable &Callee, const Value &V) {
     const TypeIndex Class = Api[Other.Parameters[0].Type].Element;
     return !Api.isSame(Class, This.Element) && Api.offsetOf(Class, Object.To);
   });
+  // An override that is not public is called through its base.
+  const StringRef
+      Owner = StringRef(Callee.Name).rsplit("::").first,
+      Base = StringRef(Api[This.Element].Before).split('<').first.rtrim();
+  const bool IsThroughBase =
+      !Base.ends_with(Owner.substr(Owner.rfind(':') + 1));
   std::string Text =
       objectAt(Named
                    .converted(Object, This,
-                              HasRival || (Callee.IsOverloaded &&
-                                           Callee.IsConst && !Object.IsConst))
+                              HasRival || IsThroughBase ||
+                                  (Callee.IsOverloaded && Callee.IsConst &&
+                                   !Object.IsConst))
                    .Text);
   if (!This.IsMoved)
     return Text;
@@ -373,7 +380,8 @@ Script Narrator::run() {
 
   if (Returns && llvm::none_of(Out.Statements, std::mem_fn(&Line::isCheck)))
     Out.Statements.push_back(
-        {Line::Kind::Comment, "This has no effect that a test can see."});
+        {Line::Kind::Comment,
+         "gbt has found nothing here that it can assert."});
   return std::move(Out);
 }
 
