@@ -35,8 +35,14 @@ static void printList(ArrayRef<std::string> Lines, StringRef Folder,
     OS << '\n';
 }
 
+/// In a family, a test stands in the place of a reproducer.
+static bool isBrokenInvariant(const GoalVerdict &G) {
+  return G.Products && G.MetricName == "invariant" && !G.Tests.empty();
+}
+
 size_t numFindings(const Suite &S) {
-  return S.Findings.size() + (S.Family ? S.Family->Errors.size() : 0);
+  return S.Findings.size() + llvm::count_if(S.Goals, isBrokenInvariant) +
+         (S.Family ? S.Family->Errors.size() : 0);
 }
 
 /// Nothing if it is about all products, or the only one.
@@ -76,6 +82,12 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
                             describe(F.Kind), printable(F.Function),
                             where(F.Reproducer.Condition),
                             inFolder(Folder, F.Reproducer.File)));
+  for (const GoalVerdict &G :
+       llvm::make_filter_range(S.Goals, isBrokenInvariant))
+    Lines.push_back(formatv("{0}: finding: {1}{2}; see the test {3}",
+                            place(G.File, G.At.Line, G.At.Column),
+                            printable(G.Description),
+                            where(G.Products->Covered), G.Tests.front()));
   if (S.Family)
     for (const BuildError &E : S.Family->Errors)
       Lines.push_back(formatv("{0}: finding: the build fails{1}: {2}",
@@ -89,8 +101,8 @@ void printSummary(const Suite &S, StringRef Folder, raw_ostream &OS) {
   for (auto [File, Count] : Files)
     OS << inFolder(Folder, File) << ": " << counted(Count, "test") << '\n';
   if (S.Family)
-    OS << formatv("{0:f0} valid products; 'gbt replay {1}' runs each test on "
-                  "one of {2}\n",
+    OS << formatv("{0:f0} valid products; 'gbt replay {1}' runs all tests on "
+                  "{2} of them\n",
                   S.Family->Space.count(S.Family->Space.valid()), Folder,
                   S.Family->Products.size());
   OS << formatv("{0}: {1} covered, {2} infeasible, {3} unknown; {4}\n",

@@ -33,7 +33,8 @@ public:
 
 private:
   bool isKnown(StringRef Macro) const {
-    return Tests.contains(Macro) || Code.Used.contains(Macro);
+    return Tests.contains(Macro) || Code.Used.contains(Macro) ||
+           (Macro == "NDEBUG" && Code.Used.contains("assert"));
   }
   /// Whether the code declares \p Name itself, so that it cannot be a macro.
   bool isDeclared(StringRef Name) const;
@@ -264,7 +265,11 @@ Dimension Surveyor::dimensionOf(const Candidate &C) {
   if (Numbers.empty() &&
       (F.Has == Feature::Type::Integer || F.Has == Feature::Type::Hexadecimal))
     Numbers = rangeInModel(*C.InModel);
-  const bool HasRange = !Numbers.empty();
+  const bool HasRange = !Numbers.empty(),
+             IsSwitch = C.InModel && F.Has == Feature::Type::Boolean,
+             IsOpaque = llvm::any_of(Asked, [](const Atom &A) {
+               return A.Is == Atom::Kind::Opaque;
+             });
   if (!HasRange) {
     Numbers.insert(UsualNumber.value_or(0) && F.Has != Feature::Type::Text
                        ? *UsualNumber
@@ -274,13 +279,18 @@ Dimension Surveyor::dimensionOf(const Candidate &C) {
       if (A.Is != Atom::Kind::Equals && A.Is != Atom::Kind::AtLeast)
         continue;
       const int64_t Above = A.Number + (A.Is == Atom::Kind::Equals);
-      if (A.Number > 1 || A.Number < 0)
+      if (A.Number > 1 || A.Number < 0 ||
+          (!IsSwitch && A.Number == 0 && A.Is == Atom::Kind::AtLeast))
         Numbers.insert({A.Number - 1, A.Number, Above});
     }
-    D.IsOpen = !IsUsed && Numbers.size() > 1 &&
-               llvm::none_of(Asked, [](const Atom &A) {
-                 return A.Is == Atom::Kind::Opaque;
-               });
+    if (!IsSwitch &&
+        llvm::is_contained(Asked, Atom{Atom::Kind::Equals, C.Macro, 1}) &&
+        llvm::any_of(Asked, [](const Atom &A) {
+          return A.Is == Atom::Kind::Equals ? A.Number == 0
+                                            : A.Is == Atom::Kind::AtLeast;
+        }))
+      Numbers.insert(2);
+    D.IsOpen = !IsUsed && Numbers.size() > 1 && !IsOpaque;
     if (D.IsOpen)
       Numbers.insert({0, 1, 2});
   }
@@ -303,7 +313,7 @@ Dimension Surveyor::dimensionOf(const Candidate &C) {
     D.Values.back().Text = "\"\"";
   else if (!HasRange && !IsNumber && !UsualNumber && !Usual.Text.empty())
     D.Values.back().Text = Usual.Text;
-  if (IsNumber && IsUsed && !HasRange)
+  if (!HasRange && ((IsNumber && IsUsed) || (IsOpaque && !IsSwitch)))
     Warn(llvm::formatv(
         "the feature '{0}' has no range, so it only takes {1}; "
         "give one as in --features {0}=1..8",

@@ -14,6 +14,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 namespace gbt {
@@ -97,7 +98,7 @@ bool FamilyGenerator::isDue() {
       return !G.IsExtra && Trip.open(G, G.Present).isFalse();
     });
     return formatv(
-               "{0} of {1} goals decided in {2} variants, after {3} s", NumDone,
+               "{0} of {1} goals decided, variant {2}, after {3} s", NumDone,
                llvm::count_if(Book.Goals, std::not_fn(&GoalRecord::IsExtra)),
                NumVariants, Elapsed / 1s)
         .str();
@@ -342,6 +343,28 @@ static Error excludeErrors(const Presence &Has, ProductSpace &Space,
   return Error::success();
 }
 
+/// Goals that only such an arm leads to would be infeasible, with no word why.
+static void warnOfMissingValues(const Presence &Has,
+                                const GenerateOptions &Options) {
+  for (auto [Index, R] : llvm::enumerate(Has.Code.Regions)) {
+    const UnitFile &F = Has.Code.Files[R.File];
+    if (!F.IsGiven || R.Arm == NoArm || !Has.of(Index).isFalse() ||
+        Has.of(R.Parent).isFalse())
+      continue;
+    const std::vector<Atom> Atoms = atomsOf(R.Presence);
+    const auto Compared = llvm::find_if(
+        Atoms, [](const Atom &A) { return A.Is != Atom::Kind::Defined; });
+    if (Compared != Atoms.end() && llvm::all_of(Atoms, [&](const Atom &A) {
+          return Has.dimensionOf(A.Name) != None;
+        }))
+      Options.Warn(formatv("no product has the code of '{0}' under '{1}'; if "
+                           "features take other "
+                           "values, give them as in --features {2}=0..2",
+                           llvm::sys::path::filename(F.path()),
+                           R.Presence.str(), Compared->Name));
+  }
+}
+
 static Error checkOptions(const GenerateOptions &Options) {
   if (Options.Measured)
     return llvm::createStringError(
@@ -386,6 +409,7 @@ Expected<Suite> generateFamily(const GenerateOptions &Given,
     return Space.takeError();
   Family.Space = std::move(*Space);
   const Presence Has(*Code, Family.Space, Products.Base.Usual);
+  warnOfMissingValues(Has, Options);
   if (Error E = excludeErrors(Has, Family.Space, Family))
     return E;
 

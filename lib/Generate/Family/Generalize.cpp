@@ -150,7 +150,15 @@ Generalized Generalizer::generalizeShape(const Test &T,
         Expected.IsSticky |= Seen.Observed.IsSticky;
         Expected.LeavesMemory |= Seen.Observed.LeavesMemory;
       }
-      const ProductSet Done = Claim->Cases.front().On;
+      // Where no recipe gives the result, some runs at least assert theirs.
+      ProductSet &General = Claim->Cases.front().On;
+      if (Expected.Steps.back().Result.Is == Value::Kind::Unknown)
+        for (const Behaviour &B : ArrayRef(S.Found.Cases).take_front(FewCases))
+          if (!B.Seen.IsFinding &&
+              B.Seen.Observed.Steps.back().Result.Is == Value::Kind::Scalar &&
+              !General.implies(B.On))
+            General -= B.On;
+      const ProductSet Done = General;
       for (Behaviour &B : S.Found.Cases)
         if (!(B.On -= Done).isFalse())
           Claim->Cases.push_back(std::move(B));

@@ -28,8 +28,10 @@ ProductSet GoalRecord::met() const {
 }
 
 GoalRecord &Ledger::goal(const GoalVerdict &V, unsigned Rank) {
+  // A route only borrows a place, which may differ between variants.
+  const GoalVerdict Nowhere, &Placed = V.EventName == "reached" ? Nowhere : V;
   GoalRecord *&Known =
-      GoalsByKey[{V.File, V.At.Line, V.At.Column, V.Path,
+      GoalsByKey[{Placed.File, Placed.At.Line, Placed.At.Column, Placed.Path,
                   V.MetricName + " " + V.EventName + " " + V.Text, Rank}];
   if (!Known)
     Known = &Goals.emplace_back(GoalRecord{V});

@@ -73,6 +73,9 @@ struct GoalRecord {
   ProductSet Covered, Refuted;
   /// A real build has spoken against what was derived, which then stays void.
   bool IsDoubted = false;
+  /// The products in which a search has reached it, but only on the way to an
+  /// error.
+  ProductSet Failing;
   std::string Reason, Premises;
   std::vector<std::string> Confirmed;
 

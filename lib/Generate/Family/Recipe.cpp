@@ -9,7 +9,7 @@ namespace gbt::family {
 using sym::Op;
 using sym::Term;
 
-constexpr size_t MostOperations = 400, MostListed = 64;
+constexpr size_t MostOperations = 400, MostListed = 64, MostPaths = 64;
 
 namespace {
 
@@ -81,9 +81,23 @@ static Recipe sumOf(Rows All) {
   return Sum;
 }
 
+/// A condition is as long as its diagram has paths, which for a parity are
+/// many.
+static bool isLegible(const Operation &O) {
+  size_t NumPaths = 0;
+  for (SmallVector<ProductSet> Left = {O.On};
+       !Left.empty() && NumPaths <= MostPaths;)
+    if (const ProductSet Set = Left.pop_back_val(); Set.isConstant())
+      NumPaths += Set.isTrue();
+    else
+      Left.append({Set.branch(false), Set.branch(true)});
+  return NumPaths <= MostPaths;
+}
+
 std::optional<Recipe> Cook::derive(Term T) {
   if (const Rows Few = rowsOf(T); !Few.empty())
-    return sumOf(Few);
+    if (Recipe Sum = sumOf(Few); llvm::all_of(Sum, isLegible))
+      return Sum;
   const SmallVector<Term, 3> Operands = sym::operandsOf(T);
   if (T.op() == Op::SExt || T.op() == Op::Concat ||
       (T.op() == Op::Extract && isTruncation(T)))
@@ -132,7 +146,7 @@ std::optional<Recipe> Cook::of(Term T) {
     std::optional<Recipe> &Own = Known[T.node()];
     if (Known.size() <= 8 * MostOperations)
       Own = derive(T);
-    if (Own && Own->size() > MostOperations)
+    if (Own && (Own->size() > MostOperations || !llvm::all_of(*Own, isLegible)))
       Own.reset();
   }
   return Known[T.node()];

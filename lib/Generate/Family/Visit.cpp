@@ -86,10 +86,13 @@ private:
 } // namespace
 
 ProductSet Visitor::wanted(size_t Goal) const {
-  const bool IsOver = Book.goals()[Goal].first->IsExtra
-                          ? Pass > 0 || Strikes[Goal] > 0
-                          : Strikes[Goal] >= MostStrikes + Pass;
-  return IsOver ? ProductSet() : Book.open(Goal) - Tried[Goal];
+  const GoalRecord &G = *Book.goals()[Goal].first;
+  if (G.IsExtra ? Pass > 0 || Strikes[Goal] > 0
+                : Strikes[Goal] >= MostStrikes + Pass)
+    return {};
+  const ProductSet Open = Book.open(Goal) - Tried[Goal];
+  // Most likely no test can pass there, so it is not worth the long searches.
+  return Pass > 1 && Open.meets(G.Failing) ? ProductSet() : Open;
 }
 
 std::optional<Point> Visitor::nextProduct() {
@@ -205,8 +208,14 @@ void Visitor::round(const Setting &At, bool SeeksFaults) {
       continue;
     ++Strikes[Index];
     Tried[Index] |= Space.only(At.P);
-    Book.goals()[Index].first->Reason =
+    GoalRecord &Record = *Book.goals()[Index].first;
+    Record.Reason =
         whyUnknown(At.Bench, Work, Made, G, Proofs.obstacleIn(G.Function));
+    if (llvm::any_of(G.Evidence, [&](ProbeIndex Marker) {
+          return !Work.corpus().reached()[Marker] &&
+                 Work.corpus().failing(Marker) != NoIndex;
+        }))
+      Record.Failing |= Space.only(At.P);
   }
 }
 

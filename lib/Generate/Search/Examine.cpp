@@ -143,6 +143,27 @@ bool Examiner::isFinding(Test &T, const Run &Faulted) const {
   });
 }
 
+/// Whether \p T may get to a stub that writes bytes. That cannot know how many
+/// the real function would write.
+static bool mayLeaveGap(const Catalog &Menu, const Test &T) {
+  const Interface &Api = Menu.Api;
+  auto IsOfBytes = [&](GlobalIndex Queue) {
+    const Type &Element = Api[Api.Globals[Queue].Type];
+    return Element.Size == 1 && Element.Is != Type::Kind::Bool &&
+           llvm::any_of(T.Steps, [&](const Step &Call) {
+             return llvm::is_contained(Menu.Map.around(Call.Callee).Globals,
+                                       Queue);
+           });
+  };
+  return llvm::any_of(Api.Stubs, [&](const Stub &Each) {
+    return Each.Is == Stub::Kind::Undefined &&
+           llvm::any_of(Each.Queues, [&](GlobalIndex Queue) {
+             return Api.Globals[Queue].Name != Each.Name + "_queue" &&
+                    IsOfBytes(Queue);
+           });
+  });
+}
+
 Examined Examiner::runVaried(Test T, const Run **Last) {
   // A read of a value that was written in part is no suspect in any run.
   Outcome Zeroed;
@@ -171,7 +192,7 @@ Examined Examiner::runVaried(Test T, const Run **Last) {
                         [](auto &A, auto &B) { return A.Ordinal < B.Ordinal; });
   if (!Unwritten.empty()) {
     Result.Stop = {FaultKind::UninitializedRead, Unwritten.front().Site};
-    Result.IsFinding = Result.Stop.Site;
+    Result.IsFinding = Result.Stop.Site && !mayLeaveGap(Menu, Result.Calls);
     Result.Status = Result.IsFinding ? RunStatus::Faulted : RunStatus::Rejected;
     Result.Observed.Ended = Ending::Faulted;
   } else if (Status != Seen.Status || Stop != Seen.Stop ||

@@ -134,6 +134,15 @@ public:
     noteTest(Name.getLocation());
   }
 
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    const SourceLocation Loc = Name.getLocation(),
+                         Spelled = SM.getSpellingLoc(Loc);
+    if (SM.isInSystemMacro(Loc) || SM.isInSystemHeader(Spelled) ||
+        SM.isWrittenInCommandLineFile(Spelled))
+      Seen.SystemTests.insert(Name.getIdentifierInfo()->getName());
+  }
+
 private:
   void noteTest(SourceRange Tested) {
     if (SM.isInSystemHeader(Tested.getBegin()))

@@ -59,7 +59,8 @@ struct Directives {
   /// As in Harness.
   std::vector<std::string> FeatureMacros, SystemHeaders, Headers;
   std::string HarnessHeader;
-  /// The text of each condition that a system header has tested.
+  /// The text of each condition that a system header has tested, and each macro
+  /// that such a header or the command line has used.
   llvm::StringSet<> SystemTests;
 };
 
