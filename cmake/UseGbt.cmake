@@ -70,14 +70,15 @@ endfunction()
 
 function(gbt_instrument)
   cmake_parse_arguments(PARSE_ARGV 0 ARG "LAUNCHER"
-                        "CONFIG;MAX_VECTORS;MODE;RUNTIME"
+                        "CONFIG;MAX_VECTORS;MODE;PROBES;RUNTIME"
                         "CONFIG_HEADER;EXCLUDE;FILTER")
   if(NOT DEFINED ARG_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "gbt_instrument: name the targets, ahead of any option")
   endif()
 
   set(options "")
-  foreach(keyword CONFIG CONFIG_HEADER EXCLUDE FILTER MAX_VECTORS MODE RUNTIME)
+  foreach(keyword CONFIG CONFIG_HEADER EXCLUDE FILTER MAX_VECTORS MODE PROBES
+                  RUNTIME)
     string(TOLOWER ${keyword} name)
     string(REPLACE "_" "-" name ${name})
     foreach(value IN LISTS ARG_${keyword})

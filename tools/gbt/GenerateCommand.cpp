@@ -46,7 +46,8 @@ struct GenerateFlags {
   SourceFlags MeasuredSources;
   cl::list<std::string> Assumptions{
       "assume", cl::value_desc("'F: EXPR'"),
-      cl::desc("A precondition of the function F, as in 'scale: n > 0'")};
+      cl::desc("A precondition of the function F, as in 'scale: n > 0'; with "
+               "steps, F can be left out")};
   cl::list<std::string> References{
       "reference", cl::value_desc("F=G|FILE"),
       cl::desc("Look for inputs on which F differs from G, or a function from "

@@ -37,7 +37,7 @@ static Expected<ExitStatus> run(CommandLine &Line) {
 const Command ImportCommand = {
     "import", "Read a bare target's coverage out of a serial log",
     "LOG --elf PROGRAM [--test NAME]",
-    "Finds the records that gbt_dump() sent in LOG, or with '-' in standard\n"
+    "Finds the records that gbt_dump() sent in LOG, or with '-' in standard "
     "input, and stores them in $GBT_DIR, or else in gbt-data.",
     run};
 

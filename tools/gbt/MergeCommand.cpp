@@ -67,11 +67,10 @@ static Expected<ExitStatus> run(CommandLine &Line) {
 const Command MergeCommand = {
     "merge", "Combine recorded runs in one self-contained session file",
     "[PATH...] -o FILE.gbt",
-    "Writes the models, the source texts and the counts of each test that "
-    "PATH\n"
+    "Writes the models, the source texts and the counts of each test that PATH "
     "holds: folders to search, binaries or session files, by default the "
-    "current\n"
-    "folder. A report on the result needs neither the build nor the sources.",
+    "current folder. A report on the result needs neither the build nor the "
+    "sources.",
     run};
 
 } // namespace gbt

@@ -26,11 +26,9 @@ static Expected<ExitStatus> run(CommandLine &Line) {
 
 const Command ResetCommand = {
     "reset", "Forget the recorded runs", "[PATH...]",
-    "Deletes gbt's data files in the data folders under each PATH, by default\n"
+    "Deletes gbt's data files in the data folders under each PATH, by default "
     "where 'gbt report' looks. Session files and all other files stay. A "
-    "program "
-    "that\n"
-    "is running goes on recording, from zero.",
+    "program that is running goes on recording, from zero.",
     run};
 
 } // namespace gbt
