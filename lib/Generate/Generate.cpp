@@ -133,7 +133,7 @@ void Generator::search(const Workbench &Bench, Campaign &Work,
     // A long run can afford to confirm twice.
     const Clock::duration Confirming = timeToConfirm(Bench, Work.numTests());
     const Clock::duration Reserve =
-        Confirming + std::min(Confirming, Share / 20) + Share / 50 +
+        (Confirming < Share / 20 ? 2 : 1) * Confirming + Share / 50 +
         std::min(Share / 6,
                  Clock::duration(Work.numTests() * 6ms / Options.NumWorkers));
     return Bench.numInterrupts() > 0 ||
