@@ -153,7 +153,8 @@ Error SourceMatcher::relocate(FamilySuite &Suite) {
   llvm::StringMap<std::string> Paths;
   for (const FamilySuite::Source &S : Suite.Sources) {
     const SmallVector<TreeFile *> Places = Tree.placesOf(S.Path);
-    auto Same = llvm::find_if(Places, [&](TreeFile *F) { return fits(*F, S); });
+    const auto *Same =
+        llvm::find_if(Places, [&](TreeFile *F) { return fits(*F, S); });
     if (Same == Places.end())
       return llvm::createStringError(
           "'" + Places.front()->name().Path + "' " +

@@ -48,8 +48,8 @@ static Condition describeValues(const Dimension &D,
     }
     return Condition::anyOf(Any);
   };
-  const Condition Among = Ranges(true), Outside = !Ranges(false),
-                  Numbers = Outside.size() < Among.size() ? Outside : Among;
+  const Condition Among = Ranges(true), Outside = !Ranges(false);
+  Condition Numbers = Outside.size() < Among.size() ? Outside : Among;
   if (!MayBeUndefined || Values[0] == evaluate(Numbers, [](const Atom &A) {
                            return A.holdsFor(std::nullopt);
                          }))

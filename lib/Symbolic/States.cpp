@@ -82,7 +82,7 @@ Exploration exploreStates(const llvm::Module &Code, uint32_t NumMarkers,
       continue;
     Markers.push_back(Marker);
     Term &Reached = Targets.emplace_back(Term::truth(false));
-    if (const auto Ways = Hits.find(Marker); Ways != Hits.end())
+    if (const auto *Ways = Hits.find(Marker); Ways != Hits.end())
       for (const Event &Hit : Ways->second)
         Reached |= Hit.When;
   }

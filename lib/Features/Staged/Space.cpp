@@ -44,7 +44,7 @@ void Space::Field::write(uint64_t Number, std::vector<bool> &Bits) const {
 Diagram Space::wellFormed(size_t Index) const {
   const Item &I = Staged.Items[Index];
   const auto &[Selected, Stage, Value] = Layout[Index];
-  const Diagram HasStage = ~Stage.reaches(I.Binding.Values.size());
+  Diagram HasStage = ~Stage.reaches(I.Binding.Values.size());
   if (!I.isAttribute())
     return HasStage;
   return Diagram::choice(Selected.reaches(1),
@@ -58,7 +58,7 @@ Diagram Space::rebinding(size_t Index) const {
   const Diagram Stays = Selected.stays() & Stage.stays() & Value.stays();
   const Diagram IsDynamic =
       Stage.reaches(I.Binding.Values.rankOf(Staged.NumStatic), /*IsNext=*/true);
-  const Diagram Allowed =
+  Diagram Allowed =
       Stays | (I.IsResettable ? IsDynamic : IsDynamic & Stage.stays());
   if (!I.isAttribute())
     return Allowed;

@@ -70,7 +70,7 @@ static QualType resolve(const Draft &D, Mode &Found,
   const RecordDecl *State = Names.empty() ? nullptr : D.Sequences->State;
   Destination At{State ? D.Unit.typeOf(*State) : QualType(), 0};
   ArrayRef<StringRef> Members = Path;
-  const auto Variable = llvm::find_if(D.Unit.Variables, [&](const VarDecl *V) {
+  const auto *Variable = llvm::find_if(D.Unit.Variables, [&](const VarDecl *V) {
     return matchesName(Path.front(), V->getQualifiedNameAsString());
   });
   if (State && llvm::is_contained(Names, Path.front())) {
