@@ -94,7 +94,8 @@ def against_random(
     work: Path,
 ) -> Iterator[str]:
     options = ["--class", ",".join(classes), "--emit", "gtest"]
-    for name, more in {"gbt": [], "random": ["--search", "random"]}.items():
+    for name in ("gbt", "random"):
+        more = ["--search", name] if name == "random" else []
         suite = Suite(work / name)
         attempt(source, suite, arguments.time, options + more, arguments.jobs)
         taken = checks.branches(suite, [source], work)
