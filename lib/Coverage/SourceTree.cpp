@@ -211,6 +211,9 @@ std::optional<PathMap> SourceTree::findMove(const RecordedUnit &U) {
   std::string Path = expectedPath(Main.Path);
   for (const PathMap &Move : possibleMoves(Path)) {
     TreeFile &Candidate = file(mapPath(Move, Path).value_or(Path));
+    // A file that is gone from the root has not moved to a copy beside it.
+    if (file(Path).name().IsUnderRoot && !Candidate.name().IsUnderRoot)
+      continue;
     const SourceFile *Text = Candidate.onDisk();
     if (Text && Candidate.match(*Text, Main))
       return Move;
