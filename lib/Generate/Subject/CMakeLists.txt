@@ -1,6 +1,7 @@
 target_sources(gbtGenerate PRIVATE
   Abilities.cpp
   Build.cpp
+  Bypass.cpp
   Calls.cpp
   Clauses.cpp
   Code.cpp

@@ -2,10 +2,10 @@
 
 #include "Reactors.h"
 #include "Abilities.h"
+#include "Bypass.h"
 #include "Flags.h"
 #include "Names.h"
 #include "Types.h"
-#include "clang/AST/DeclFriend.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -259,79 +259,6 @@ static Error findMembers(Draft &D, std::vector<Stimulus> &All,
   return Error::success();
 }
 
-/// Whether one who has a \p T can change through it what others see.
-static bool givesAccess(QualType T) {
-  if (const QualType Target = T->getPointeeType(); !Target.isNull())
-    return !Target.isConstQualified() && !Target->isFunctionType();
-  const CXXRecordDecl *Class =
-      T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  return Class && Class->hasDefinition() &&
-         (llvm::any_of(
-              Class->fields(),
-              [](const FieldDecl *F) { return givesAccess(F->getType()); }) ||
-          llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
-            return givesAccess(Base.getType());
-          }));
-}
-
-/// The friend, unless it is a function that gets no object to change.
-static const NamedDecl *writingFriend(const Draft &D, const FriendDecl &Friend,
-                                      QualType Class) {
-  if (const TypeSourceInfo *Named = Friend.getFriendType())
-    return Named->getType()->getAsRecordDecl();
-  const auto *F = dyn_cast<FunctionDecl>(Friend.getFriendDecl());
-  auto Changes = [&](QualType T) {
-    return (givesAccess(T) && recordBehind(D, T, 1) == Class);
-  };
-  return F && !Changes(F->getReturnType()) &&
-                 recordBehind(D, F->getReturnType(), 0) != Class &&
-                 llvm::none_of(F->parameters(),
-                               [&](const ParmVarDecl *P) {
-                                 return Changes(P->getType());
-                               })
-             ? nullptr
-             : Friend.getFriendDecl();
-}
-
-/// A public member or a friend of \p Class, through which a program can change
-/// an object as no test does.
-static const NamedDecl *findBypass(const Draft &D, const CXXRecordDecl &Class,
-                                   bool IsBase) {
-  for (const FriendDecl *Friend : Class.friends())
-    if (const NamedDecl *Found =
-            writingFriend(D, *Friend, D.Unit.typeOf(Class).getCanonicalType()))
-      return Found;
-  for (const Decl *Member : Class.decls()) {
-    // Inherited constructors keep their access.
-    if (const auto *Using = dyn_cast<UsingDecl>(Member);
-        Using && !IsBase &&
-        Using->getDeclName().getNameKind() ==
-            DeclarationName::CXXConstructorName)
-      return Using;
-    if (Member->getAccess() != AS_public || Member->isImplicit())
-      continue;
-    if (isa<FieldDecl, IndirectFieldDecl, FunctionTemplateDecl, UsingDecl>(
-            Member))
-      return cast<NamedDecl>(Member);
-    const auto *Method = dyn_cast<CXXMethodDecl>(Member);
-    if (!Method || Method->isDeleted() || Method->isDefaulted() ||
-        Method->isPureVirtual() || isa<CXXDestructorDecl>(Method) ||
-        (IsBase && isa<CXXConstructorDecl>(Method)))
-      continue;
-    const auto Known = D.Offered.find(Method->getCanonicalDecl());
-    if (Known == D.Offered.end() || Known->second == NoIndex ||
-        !D.Api.Callables[Known->second].IsEntry ||
-        givesAccess(Method->getReturnType()))
-      return Method;
-  }
-  for (const CXXBaseSpecifier &Base : Class.bases())
-    if (Base.getAccessSpecifier() == AS_public)
-      if (const NamedDecl *Found =
-              findBypass(D, *Base.getType()->getAsCXXRecordDecl(), true))
-        return Found;
-  return nullptr;
-}
-
 static Expected<std::vector<Member>> findInputs(Draft &D) {
   std::vector<Member> Inputs;
   for (StringRef Pattern : D.Asked.Options.Sequences.Inputs) {
@@ -436,7 +363,7 @@ Error addReactors(Draft &D) {
   }
   if (Made.IsOfClasses)
     if (const NamedDecl *Member =
-            findBypass(D, *cast<CXXRecordDecl>(D.Sequences->State), false))
+            findBypass(D, *cast<CXXRecordDecl>(D.Sequences->State)))
       Made.Bypass = Member->getQualifiedNameAsString();
   if (D.Api.Callables.empty() && !D.Asked.Options.IsVariant)
     return createStringError("'" + States.front().getAsString() +
