@@ -14,26 +14,39 @@ namespace gbt::sym {
 using llvm::APInt;
 
 namespace {
-struct SameForm : llvm::DenseMapInfo<const Node *> {
-  static unsigned getHashValue(const Node *N) {
-    uint64_t Hash = (N->Detail << 24) + (N->Width << 8) + unsigned(N->Is);
-    for (Term T : N->Operands)
-      Hash = (std::rotl(Hash, 29) ^ T.value()) * 0x9e3779b97f4a7c15;
-    return Hash >> 32;
-  }
-  static bool isEqual(const Node *A, const Node *B) {
-    if (A == B || B == getEmptyKey() || B == getTombstoneKey())
-      return A == B;
-    return A->Is == B->Is && A->Operands == B->Operands &&
-           A->Width == B->Width && A->Detail == B->Detail;
+/// With the hash at hand, a search reads no node but the one that it finds.
+struct Hashed {
+  const Node *N = nullptr;
+  unsigned Hash = 0;
+};
+
+struct SameForm {
+  using Pointers = llvm::DenseMapInfo<const Node *>;
+
+  static Hashed getEmptyKey() { return {Pointers::getEmptyKey()}; }
+  static Hashed getTombstoneKey() { return {Pointers::getTombstoneKey()}; }
+  static unsigned getHashValue(Hashed Key) { return Key.Hash; }
+  static bool isEqual(Hashed A, Hashed B) {
+    // Only the two special keys have no hash.
+    if (A.Hash != B.Hash || !A.Hash)
+      return A.N == B.N;
+    return A.N->Is == B.N->Is && A.N->Operands == B.N->Operands &&
+           A.N->Width == B.N->Width && A.N->Detail == B.N->Detail;
   }
 };
 } // namespace
 
+static unsigned hashOf(const Node &N) {
+  uint64_t Hash = (N.Detail << 24) + (N.Width << 8) + unsigned(N.Is);
+  for (Term T : N.Operands)
+    Hash = (std::rotl(Hash, 29) ^ T.value()) * 0x9e3779b97f4a7c15;
+  return Hash >> 32 | 1U << 31;
+}
+
 struct TermPool::Tables {
   std::deque<Node> Nodes;
   std::deque<APInt> Values;
-  llvm::DenseSet<const Node *, SameForm> Operations;
+  llvm::DenseSet<Hashed, SameForm> Operations;
   llvm::DenseMap<APInt, const Node *> Constants;
 };
 
@@ -165,14 +178,15 @@ Term TermPool::intern(Op Is, unsigned Width, uint64_t Detail, Term A, Term B,
                       Term C) {
   Effort.charge(80);
   Node Form{.Operands = {A, B, C}, .Detail = Detail, .Width = Width, .Is = Is};
-  if (auto Found = Known->Operations.find(&Form);
+  const unsigned Hash = hashOf(Form);
+  if (auto Found = Known->Operations.find({&Form, Hash});
       Found != Known->Operations.end())
-    return Term(*Found);
+    return Term(Found->N);
   describe(Form);
   if (Form.Min == Form.Max)
     return {Width, Form.Min};
   const Node *N = &add(Form);
-  Known->Operations.insert(N);
+  Known->Operations.insert({N, Hash});
   return Term(N);
 }
 

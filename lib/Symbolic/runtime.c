@@ -36,26 +36,29 @@ int *__errno_location(void) { return &error_number; }
    XDIGIT(c) << 12 | SPACE(c) << 13 | PRINT(c) << 14 | GRAPH(c) << 15 |        \
    BLANK(c) | CNTRL(c) << 1 | PUNCT(c) << 2 | ALNUM(c) << 3)
 #define AS_BYTE(c) ((c) < -1 ? (c) + 256 : (c))
-#define TO_LOWER(c) (AS_BYTE(c) + 32 * UPPER(c))
-#define TO_UPPER(c) (AS_BYTE(c) - 32 * LOWER(c))
 
-#define FOUR(f, c) f(c), f(c + 1), f(c + 2), f(c + 3)
-#define SIXTEEN(f, c)                                                          \
-  FOUR(f, c), FOUR(f, c + 4), FOUR(f, c + 8), FOUR(f, c + 12)
-#define SIXTY_FOUR(f, c)                                                       \
-  SIXTEEN(f, c), SIXTEEN(f, c + 16), SIXTEEN(f, c + 32), SIXTEEN(f, c + 48)
-#define HALF(f, c) SIXTY_FOUR(f, c), SIXTY_FOUR(f, c + 64)
-/* A table is indexed by signed and by unsigned characters. */
+/* A table is indexed by signed and by unsigned characters. Each run of gbt
+ * compiles these, so their entries are kept short. */
 #define TABLE(type, name, ...)                                                 \
   const type *const *name(void) {                                              \
     static const type table[384] = {__VA_ARGS__}, *const zero = table + 128;   \
     return &zero;                                                              \
   }
-TABLE(unsigned short, __ctype_b_loc, [128] = HALF(CLASSES, 0))
-TABLE(int, __ctype_tolower_loc, HALF(TO_LOWER, -128), HALF(TO_LOWER, 0),
-      HALF(TO_LOWER, 128))
-TABLE(int, __ctype_toupper_loc, HALF(TO_UPPER, -128), HALF(TO_UPPER, 0),
-      HALF(TO_UPPER, 128))
+#define ALIKE(first, last) [128 + (first)... 128 + (last)] = CLASSES(first)
+TABLE(unsigned short, __ctype_b_loc, ALIKE(0, 31), ALIKE('\t', '\t'),
+      ALIKE('\n', '\r'), ALIKE(' ', ' '), ALIKE('!', '~'), ALIKE('0', '9'),
+      ALIKE('A', 'F'), ALIKE('G', 'Z'), ALIKE('a', 'f'), ALIKE('g', 'z'),
+      ALIKE(127, 127))
+
+#define FOUR(c) c, c + 1, c + 2, c + 3
+#define SIXTEEN(c) FOUR(c), FOUR(c + 4), FOUR(c + 8), FOUR(c + 12)
+#define LETTERS(c) SIXTEEN(c), FOUR(c + 16), FOUR(c + 20), c + 24, c + 25
+#define SIXTY_FOUR(c)                                                          \
+  SIXTEEN(c), SIXTEEN(c + 16), SIXTEEN(c + 32), SIXTEEN(c + 48)
+#define HALF(c) SIXTY_FOUR(c), SIXTY_FOUR(c + 64)
+#define UNCHANGED HALF(128), HALF(0), HALF(128), [127] = -1
+TABLE(int, __ctype_tolower_loc, UNCHANGED, [128 + 'A'] = LETTERS('a'))
+TABLE(int, __ctype_toupper_loc, UNCHANGED, [128 + 'a'] = LETTERS('A'))
 
 int isalnum(int c) { return ALNUM(c) << 3; }
 int isalpha(int c) { return ALPHA(c) << 10; }
@@ -69,8 +72,8 @@ int ispunct(int c) { return PUNCT(c) << 2; }
 int isspace(int c) { return SPACE(c) << 13; }
 int isupper(int c) { return UPPER(c) << 8; }
 int isxdigit(int c) { return XDIGIT(c) << 12; }
-int tolower(int c) { return TO_LOWER(c); }
-int toupper(int c) { return TO_UPPER(c); }
+int tolower(int c) { return AS_BYTE(c) + 32 * UPPER(c); }
+int toupper(int c) { return AS_BYTE(c) - 32 * LOWER(c); }
 
 int abs(int n) { return n < 0 ? -n : n; }
 long labs(long n) { return n < 0 ? -n : n; }
