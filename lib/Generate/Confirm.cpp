@@ -8,15 +8,16 @@ namespace gbt {
 
 Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
   const Subject &S = Bench.S;
-  Confirmation Result;
+  TrialResult WithGcc;
   auto Without = [&](const Complaints &LeftOut) {
     std::vector<WrittenTest> Left = Tests.vec();
     std::erase_if(Left, [&](const WrittenTest &T) {
-      return Result.Rejected.contains(T.Name) || LeftOut.contains(T.Name);
+      return WithGcc.Rejected.contains(T.Name) || LeftOut.contains(T.Name);
     });
     return Left;
   };
-  auto Try = [&](const std::string &Folder, ArrayRef<Words> Compilers) {
+  auto Start = [&](const std::string &Folder, ArrayRef<Words> Compilers,
+                   TrialResult &Result) {
     TrialPlan Plan{Bench.Options, Bench.Pool, S.Compile.Directory,
                    buildFlags(S.Compile, S.Includes, S.Libraries)};
     for (const WrittenTest &T : Without({}))
@@ -27,21 +28,31 @@ Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
     };
     if (!Plan.Tests.empty())
       startTrial(Plan, Folder, Compilers, Result);
-    Bench.Pool.finishAll();
   };
 
   // gcc evaluates arguments in another order than Clang does.
   if (auto Gcc = llvm::sys::findProgramByName(S.Includes.IsCXX ? "g++" : "gcc");
       Gcc && !S.OrderDependent.empty())
-    Try(inFolder(Bench.Pool.scratchFolder(), "gcc"), Words{*Gcc});
-  Result.Failure.clear();
-  Result.IsBroken = false;
+    Start(inFolder(Bench.Pool.scratchFolder(), "gcc"), Words{*Gcc}, WithGcc);
+  if (Bench.Options.NumWorkers == 1)
+    Bench.Pool.finishAll();
+
+  // It seldom rejects a test, so the measured build does not wait for it.
   const std::string Folder = inFolder(Bench.Pool.scratchFolder(), "measured");
-  Try(Folder, measuringCompilers(Bench.Options, S.Compile));
-  if (Result.Failure.empty() && !Without({}).empty())
+  Confirmation Result;
+  size_t NumLeftOut = 0;
+  do {
+    NumLeftOut = WithGcc.Rejected.size();
+    Result = {};
+    Start(Folder, measuringCompilers(Bench.Options, S.Compile), Result);
+    Bench.Pool.finishAll();
+  } while (NumLeftOut < WithGcc.Rejected.size());
+
+  if (Result.Failure.empty() && !Without(Result.Rejected).empty())
     measureTrial(Folder, [&](const Results &Coverage) {
       Result.Measured = findMeasured(Coverage, S.Model, S.Paths);
     });
+  Result.Rejected.merge(WithGcc.Rejected);
   return Result;
 }
 

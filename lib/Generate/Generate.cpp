@@ -97,7 +97,9 @@ Clock::duration Generator::timeToConfirm(const Workbench &Bench,
                                          size_t NumTests) const {
   const Clock::duration Once =
       250ms + 3 * Loading / 2 + NumTests * (Bench.S.Includes.IsCXX ? 7ms : 4ms);
-  return Bench.S.OrderDependent.empty() ? Once : Once * 4 / 3;
+  return Bench.S.OrderDependent.empty() || Options.NumWorkers > 1
+             ? Once
+             : Once * 4 / 3;
 }
 
 static std::string standing(const Workbench &Bench, const Campaign &Work,

@@ -182,8 +182,9 @@ Error Trial::run() {
   unsetenv("GBT_DIR");
   unsetenv("GBT_TEST");
   unsetenv("UBSAN_OPTIONS");
-  const std::string Settings = "symbolize=0:hard_rss_limit_mb=" +
-                               std::to_string(Plan.Options.Memory >> 20);
+  const std::string Settings =
+      "symbolize=0:verify_asan_link_order=0:hard_rss_limit_mb=" +
+      std::to_string(Plan.Options.Memory >> 20);
   setenv("ASAN_OPTIONS", Settings.c_str(), /*overwrite=*/1);
   for (bool SeeksLeaks = true; !Tests.empty();) {
     Expected<ProcessResult> Ran = execute(Tests);
@@ -239,6 +240,10 @@ std::vector<Words> measuringCompilers(const GenerateOptions &Options,
                                      "-fno-sanitize-recover=all"});
     All.push_back(std::move(Compiler));
   }
+  // Linking the static library would take as long as compiling a file of C.
+  All.front().insert(All.front().end(),
+                     {"-shared-libsan", "-frtlib-add-rpath",
+                      "-Wl,-rpath," GBT_CLANG_RESOURCE_DIR "/lib/linux"});
   llvm::append_range(All, Plain);
   return All;
 }
