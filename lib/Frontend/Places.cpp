@@ -40,8 +40,7 @@ bool Placer::isMadeUp(TokenIndex T) const {
 /// Whether one outermost macro call has made both tokens.
 bool Placer::shareCall(TokenIndex A, TokenIndex B) const {
   return Tokens.location(A).isMacroID() &&
-         SM.getExpansionLoc(Tokens.location(A)) ==
-             SM.getExpansionLoc(Tokens.location(B));
+         Tokens.expansion(A) == Tokens.expansion(B);
 }
 
 /// Hashes what the outermost macro call has expanded to, up to and with \p T.

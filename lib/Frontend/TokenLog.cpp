@@ -45,6 +45,7 @@ void TokenLog::record(const Token &T) {
 
 void TokenLog::finish() {
   PP.setTokenWatcher(nullptr);
+  Origins.resize(Tokens.size());
   llvm::sort(ByLocation, [&](TokenIndex A, TokenIndex B) {
     return Tokens[A].Location < Tokens[B].Location;
   });
@@ -77,8 +78,17 @@ bool TokenLog::areInUserFiles(TokenIndex First, TokenIndex Last) const {
 StringRef TokenLog::spelling(TokenIndex T) const {
   if (Tokens[T].Length == 0)
     return "";
-  return {PP.getSourceManager().getCharacterData(location(T)),
-          Tokens[T].Length};
+  const char *&Text = Origins[T].Spelling;
+  if (!Text)
+    Text = PP.getSourceManager().getCharacterData(location(T));
+  return {Text, Tokens[T].Length};
+}
+
+SourceLocation TokenLog::expansion(TokenIndex T) const {
+  SourceLocation &Loc = Origins[T].Expansion;
+  if (Loc.isInvalid())
+    Loc = PP.getSourceManager().getExpansionLoc(location(T));
+  return Loc;
 }
 
 TokenIndex TokenLog::next(TokenIndex T) const {

@@ -10,6 +10,7 @@
 #include "clang/Basic/SourceLocation.h"
 #include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/PagedVector.h"
 #include <functional>
 #include <optional>
 #include <vector>
@@ -32,6 +33,7 @@ public:
 
   /// The token that holds \p Loc, if that was expanded in a user's file.
   std::optional<TokenIndex> find(clang::SourceLocation Loc) const;
+  bool hasUserTokens() const { return !ByLocation.empty(); }
   /// Whether all tokens from \p First to \p Last were.
   bool areInUserFiles(TokenIndex First, TokenIndex Last) const;
 
@@ -43,6 +45,8 @@ public:
                              : clang::tok::eof;
   }
   StringRef spelling(TokenIndex T) const;
+  /// Where the outermost macro call that made \p T is, or else \p T itself.
+  clang::SourceLocation expansion(TokenIndex T) const;
   /// The spelling that \p T would have without a Rename.
   StringRef writtenSpelling(TokenIndex T) const {
     const StringRef Name = WrittenNames.lookup(T);
@@ -66,6 +70,12 @@ public:
   findOutsideBrackets(TokenIndex Start, clang::tok::TokenKind Kind) const;
 
 private:
+  /// Finding these within macros takes long, and they are asked for often.
+  struct Origin {
+    const char *Spelling = nullptr;
+    clang::SourceLocation Expansion;
+  };
+
   void record(const clang::Token &T);
 
   clang::Preprocessor &PP;
@@ -75,6 +85,7 @@ private:
   /// The user's tokens; after finish(), ordered by location.
   std::vector<TokenIndex> ByLocation;
   std::vector<Run> Runs = {{}};
+  mutable llvm::PagedVector<Origin> Origins;
   llvm::DenseMap<TokenIndex, StringRef> WrittenNames;
   bool CurrentFileIsUsers = false;
   bool InOpenMPPragma = false;
