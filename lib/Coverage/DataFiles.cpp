@@ -195,7 +195,7 @@ static bool isZero(StringRef Bytes) { return Bytes.ltrim('\0').empty(); }
 static std::vector<ProbeCount> readCounters(ByteReader &In, const Unit &U) {
   bool IsHit = U.Mode == CountMode::Hit;
   size_t Width = IsHit ? 1 : WordSize;
-  StringRef Bytes = In.bytes(U.NumProbes * Width);
+  StringRef Bytes = In.bytes(U.numCounters() * Width);
   std::vector<ProbeCount> Counts;
   for (ProbeIndex Probe = 0; Probe < Bytes.size() / Width; ++Probe) {
     const char *Counter = Bytes.data() + Probe * Width;
@@ -221,7 +221,7 @@ static void addTest(Session &S, const NamedTest &Test, UnitCounts Found) {
   S.Tests[Name].merge(Test.Info);
   for (auto &[U, Counts] : Found)
     if (!Counts.empty())
-      addCounts(*U, Name, std::move(Counts));
+      addCounters(*U, Name, std::move(Counts));
 }
 
 static void markLoaded(Session &S, ArrayRef<UnitLayout> Module,
@@ -318,7 +318,7 @@ countsOf(Session &S, ArrayRef<UnitLayout> Module, const LogRecord &R) {
     uint64_t Probe = (Offset - Layout->Offset) / (IsHit ? 1 : WordSize);
     for (; Value; Value = IsHit ? Value >> 8 : 0, ++Probe) {
       const uint64_t Count = IsHit ? Value & 0xff : Value;
-      if (Probe >= U->Model.NumProbes || Count > (IsHit ? 1 : MaxCount))
+      if (Probe >= U->Model.numCounters() || Count > (IsHit ? 1 : MaxCount))
         return std::nullopt;
       if (Count)
         Found.back().second.push_back({ProbeIndex(Probe), Count});

@@ -170,7 +170,7 @@ void LogReader::endRun(uint64_t UnitHash, Run &Done) {
   RecordedUnit &U = S.Units.at(UnitHash);
   U.Tests.try_emplace(Test);
   if (!Counts.empty())
-    addCounts(U, Done.Test, std::move(Counts));
+    addCounters(U, Done.Test, std::move(Counts));
 }
 
 Error LogReader::addRecord(const Record &R) {
@@ -193,7 +193,7 @@ Error LogReader::addRecord(const Record &R) {
   Current.Test = testOfDump();
 
   for (auto [Index, Count] : llvm::enumerate(R.Counts))
-    if (Count > 0 && (R.FirstProbe + Index >= U.NumProbes ||
+    if (Count > 0 && (R.FirstProbe + Index >= U.numCounters() ||
                       (U.Mode == CountMode::Hit && Count > 1)))
       return llvm::createStringError(
           "line " + Twine(Line) +

@@ -38,6 +38,10 @@ Error addUnits(Session &S, StringRef Section) {
   return First;
 }
 
+static uint64_t sum(const Unit &U, uint64_t A, uint64_t B) {
+  return U.Mode == CountMode::Hit ? A | B : llvm::SaturatingAdd(A, B);
+}
+
 void addCounts(RecordedUnit &U, const std::string &Test,
                std::vector<ProbeCount> Counts) {
   std::vector<ProbeCount> &Sums = U.Tests[Test];
@@ -45,7 +49,6 @@ void addCounts(RecordedUnit &U, const std::string &Test,
     Sums = std::move(Counts);
     return;
   }
-  uint64_t Max = U.Model.Mode == CountMode::Hit ? 1 : UINT64_MAX;
   std::vector<ProbeCount> Merged;
   Merged.reserve(std::max(Sums.size(), Counts.size()));
   auto Old = Sums.begin();
@@ -53,11 +56,30 @@ void addCounts(RecordedUnit &U, const std::string &Test,
     while (Old != Sums.end() && Old->Probe < New.Probe)
       Merged.push_back(*Old++);
     if (Old != Sums.end() && Old->Probe == New.Probe)
-      New.Count = std::min(llvm::SaturatingAdd(New.Count, Old++->Count), Max);
+      New.Count = sum(U.Model, New.Count, Old++->Count);
     Merged.push_back(New);
   }
   Merged.insert(Merged.end(), Old, Sums.end());
   Sums = std::move(Merged);
+}
+
+void addCounters(RecordedUnit &U, const std::string &Test,
+                 std::vector<ProbeCount> Counters) {
+  if (U.Model.CountedPaths.empty())
+    return addCounts(U, Test, std::move(Counters));
+  std::vector<ProbeCount> Passed, Sums;
+  for (auto [Counter, Count] : Counters)
+    for (ProbeIndex Probe : U.Model.CountedPaths[Counter])
+      Passed.push_back({Probe, Count});
+  llvm::sort(Passed,
+             [](ProbeCount A, ProbeCount B) { return A.Probe < B.Probe; });
+  for (ProbeCount Each : Passed)
+    if (Sums.empty() || Sums.back().Probe != Each.Probe)
+      Sums.push_back(Each);
+    else
+      Sums.back().Count = sum(U.Model, Sums.back().Count, Each.Count);
+  Sums.shrink_to_fit();
+  addCounts(U, Test, std::move(Sums));
 }
 
 void noteDamage(Session &S, StringRef Path, Error Cause) {

@@ -6,6 +6,10 @@ gbt_add_library(Instrument
     Launch/WriteSources.cpp
     Limits.cpp
     Options.cpp
+    PathPasses.cpp
+    Paths/CountPaths.cpp
+    Paths/CounterArray.cpp
+    Paths/Marks.cpp
     Plan.cpp
     PlanDecisions.cpp
     PlanStatements.cpp

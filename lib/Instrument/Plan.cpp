@@ -18,11 +18,18 @@ static Plan finishPlan(Unit &Model, ArrayRef<Insertion> Insertions,
   std::string Serialized = serializeUnit(Model);
   uint64_t Hash = unitHash(Serialized);
 
+  // Until it is stored, a path takes far more memory than a counter.
+  const bool IsDraft = Options.CanCountPaths && !Options.PlacesAll &&
+                       !IsModule && Model.NumProbes > 0 &&
+                       Model.NumProbes <= MaxProbes / 32;
+
   Plan Result;
+  if (IsDraft)
+    Result.DraftHash = Hash;
   Result.Prelude =
       makePrelude({Options.Runtime, Options.Mode == CountMode::Atomic,
                    Options.Mode == CountMode::Hit, IsModule, Hash,
-                   Model.NumProbes, Serialized});
+                   Model.NumProbes, Serialized, IsDraft});
   std::map<TokenIndex, std::string> Texts;
   for (const Insertion &I : Insertions)
     if (!I.Text.empty())

@@ -187,8 +187,8 @@ void Planner::planRecorded(Decision &D, Recorder &R) {
     R.Variable = local("v" + Twine(NextFree++), "unsigned", "");
     D.FirstProbe = allocate(R.Numbering.size());
     return wrap(D.Root,
-                formatv("__gbt_vector({0}, &{1}, ((void)({1} = 0), (",
-                        slot(D.FirstProbe), R.Variable),
+                formatv("__gbt_vector({0}, {1}, &{2}, ((void)({2} = 0), (",
+                        slot(D.FirstProbe), R.Numbering.size(), R.Variable),
                 ") ? 1 : 0))", PlanInside);
   }
 

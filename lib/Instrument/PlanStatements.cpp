@@ -145,8 +145,7 @@ void Planner::planEntry(ItemIndex Block) {
   if (I.Target != NoItem) {
     ProbeIndex Fell = FirstProbes.lookup(Block);
     std::string State = stateOf(I.Target);
-    perform(S.Entry,
-            {hitAt(Twine(slot(Fell)) + " + " + State), assign(State, "0")});
+    perform(S.Entry, {hitAt(among(Fell, 2, State)), assign(State, "0")});
     measure(Block, Counter::Started, {Fell, Fell + 1});
     measure(Block, Counter::Dispatched, Fell + 1);
     return;
@@ -320,9 +319,9 @@ void Planner::planLoop(ItemIndex Loop) {
 
   Actions After = {hitAt(classOf(Loop))};
   if (const auto True = Saved.Hoisted.find(Loop); True != Saved.Hoisted.end())
-    After.push_back(
-        formatv("__gbt_add({0}, {1}{2})", slot(True->second), tallyOf(Loop),
-                F.Items[Loop].Kind == ItemKind::DoLoop ? " - 1" : ""));
+    After.push_back(formatv("({1} > {2} && __gbt_add({0}, {1} - {2}))",
+                            slot(True->second), tallyOf(Loop),
+                            int(F.Items[Loop].Kind == ItemKind::DoLoop)));
   if (ItemIndex Condition = F.child(Loop, Role::Condition);
       showsInBranches(Condition, false)) {
     ProbeIndex Stopped = allocate();

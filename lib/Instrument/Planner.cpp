@@ -3,6 +3,7 @@
 #include "Planner.h"
 #include "gbt/Model/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace gbt {
@@ -104,6 +105,12 @@ std::string Planner::hitAt(const Twine &Slot) {
   return ("__gbt_hit(" + Slot + ")").str();
 }
 
+std::string Planner::among(ProbeIndex Probe, unsigned Count,
+                           StringRef Choice) const {
+  return llvm::formatv("__gbt_among({0}, {1}, {2})", slot(Probe), Count,
+                       Choice);
+}
+
 bool Planner::countsRuns() const {
   return Unit.Saves && !Unit.IsBare && Facts.IsOptimised && !Facts.ReturnsTwice;
 }
@@ -122,8 +129,8 @@ std::string Planner::classOf(ItemIndex Loop) {
     return std::to_string(slot(Own));
   }
   const std::string Tally = tallyOf(Loop);
-  return std::to_string(slot(FirstProbes.lookup(Loop))) + " + " +
-         (countsRuns() ? "__gbt_class(" + Tally + ")" : Tally);
+  return among(FirstProbes.lookup(Loop), 3,
+               countsRuns() ? "__gbt_class(" + Tally + ")" : Tally);
 }
 
 void Planner::measure(ItemIndex Index, Counter C, ArrayRef<ProbeIndex> Sum) {

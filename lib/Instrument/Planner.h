@@ -75,6 +75,8 @@ private:
   /// Empty if the probe has no code.
   std::string hit(ProbeIndex Probe) const;
   static std::string hitAt(const Twine &Slot);
+  /// The slot of one of \p Count probes from \p Probe on.
+  std::string among(ProbeIndex Probe, unsigned Count, StringRef Choice) const;
   bool countsRuns() const;
   bool runsOnce(ItemIndex Loop) const;
   std::string tallyOf(ItemIndex Loop);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Instrument/TokenBackEnd.h"
+#include "PathPasses.h"
 #include "gbt/Frontend/ClangVersions.h"
 #include "gbt/Instrument/TokenInjector.h"
 #include "clang/AST/ASTConsumer.h"
@@ -275,6 +276,9 @@ instrumentCompilation(CompilerInstance &CI, const InstrumentOptions &Options) {
   std::shared_ptr<CompilerInvocation> Invocation = nestedInvocation(CI);
   Invocation->getFrontendOpts().ProgramAction = frontend::ParseSyntaxOnly;
   Invocation->getFrontendOpts().AddPluginActions.clear();
+  // Only this pass shows warnings.
+  Invocation->getFrontendOpts().SkipFunctionBodies =
+      CI.getDiagnostics().getSuppressSystemWarnings();
   FirstPass::Recorder Recorded;
   std::optional<LoweredUnit> Lowered;
   runNested(Invocation, Recorded, [&](CompilerInstance &) {
@@ -283,7 +287,11 @@ instrumentCompilation(CompilerInstance &CI, const InstrumentOptions &Options) {
   if (!Lowered)
     return std::make_unique<ExpectErrors>(CI, Options);
 
-  Plan P = planProbes(*Lowered, Options);
+  CodeGenOptions &CodeGen = CI.getCodeGenOpts();
+  InstrumentOptions Planned = Options;
+  Planned.CanCountPaths =
+      CodeGen.OptimizationLevel > 0 && !CodeGen.DisableLLVMPasses;
+  Plan P = planProbes(*Lowered, Planned);
   if (P.Prelude.empty())
     return std::make_unique<WarningGate>(CI.getDiagnostics());
   const std::string &MainFile = Lowered->Model.Sources.front().Path;
@@ -292,6 +300,10 @@ instrumentCompilation(CompilerInstance &CI, const InstrumentOptions &Options) {
   CI.getDiagnostics().setClient(new Fallback(
       CI, Options, MainFile,
       {ArrayRef(Lowered->Tokens).take_front(2), Lowered->IsModule}));
+  CodeGen.PassBuilderCallbacks.emplace_back(addRuntimePass);
+  if (P.DraftHash)
+    CodeGen.PassBuilderCallbacks.push_back(
+        makePathPasses(std::move(Lowered->Model), *P.DraftHash, Options));
   injectPlan(CI.getPreprocessor(), std::move(P),
              {std::move(Lowered->Tokens), Lowered->IsModule});
   raiseLimits(CI.getLangOpts());

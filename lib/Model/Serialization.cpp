@@ -100,9 +100,13 @@ public:
       C.string(M.Value);
       C.flags(M.IsPlatform);
     });
-    // Without its part of version 2, an older model keeps its hash.
-    if (C.goesOn(!U.Traits.empty()))
+    // Without the parts of later versions, an older model keeps its hash.
+    if (C.goesOn(!U.Traits.empty() || !U.CountedPaths.empty()))
       fingerprint(U);
+    if (C.goesOn(!U.CountedPaths.empty()))
+      C.list(U.CountedPaths, [&](Ref<ProbePath> Path) {
+        C.list(Path, [&](Ref<ProbeIndex> Probe) { probe(Probe); });
+      });
   }
 
 private:
@@ -176,9 +180,13 @@ private:
     C.number(I.RuledOut.Bits, (1U << NumCounters) - 1);
     C.list(I.Probes, [&](Ref<Measurement> M) {
       C.number(M.Of, Counter(NumCounters - 1));
-      C.distance(M.Probe, LastProbe);
-      LastProbe = M.Probe;
+      probe(M.Probe);
     });
+  }
+
+  void probe(Ref<ProbeIndex> Probe) {
+    C.distance(Probe, LastProbe);
+    LastProbe = Probe;
   }
 
   void place(Ref<Place> At) {

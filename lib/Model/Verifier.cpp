@@ -173,8 +173,11 @@ static bool startsWithProgram(const Function &F) {
 }
 
 Error verifyUnit(const Unit &U) {
-  if (U.NumProbes > MaxProbes)
+  if (U.NumProbes > MaxProbes || U.numCounters() > MaxProbes)
     return llvm::createStringError("more than " + Twine(MaxProbes) + " probes");
+  for (const ProbePath &Path : U.CountedPaths)
+    if (llvm::any_of(Path, [&](ProbeIndex P) { return P >= U.NumProbes; }))
+      return llvm::createStringError("a path has a probe that the unit lacks");
   if (U.Sources.empty())
     return llvm::createStringError("no main file");
   for (const Source &S : U.Sources)

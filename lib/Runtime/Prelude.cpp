@@ -35,46 +35,78 @@ constexpr StringRef ProbesText =
 #include "probes.h.inc"
     ;
 
-std::string withUnitNames(StringRef Code, uint64_t UnitHash) {
-  constexpr StringRef Prefix = "__gbt_";
+static std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
   llvm::SmallVector<StringRef> Pieces;
-  Code.split(Pieces, Prefix);
-  return llvm::join(Pieces, formatv("{0}{1:x-16}_", Prefix, UnitHash).str());
+  Text.split(Pieces, Old);
+  return llvm::join(Pieces, New);
 }
 
-/// Defines `__gbt_model` as the directives that assemble to \p Model.
-static std::string defineModel(StringRef Model, uint64_t UnitHash) {
+std::string withUnitNames(StringRef Code, uint64_t UnitHash) {
+  return replaceAll(Code, "__gbt_", formatv("__gbt_{0:x-16}_", UnitHash).str());
+}
+
+/// The lines that assemble to \p Model.
+static std::vector<std::string> modelDirectives(StringRef Model) {
   constexpr size_t BytesPerLine = 512;
-  std::string Text = withUnitNames("#define __gbt_model \"\"", UnitHash);
+  std::vector<std::string> Lines;
   for (; !Model.empty(); Model = Model.substr(BytesPerLine)) {
-    Text += " \\\n  \".ascii \\\"";
+    std::string &Text = Lines.emplace_back(".ascii \"");
     for (unsigned char Byte : Model.take_front(BytesPerLine)) {
       // A digit could lengthen the escape before it.
       if (llvm::isAlpha(char(Byte))) {
         Text += char(Byte);
         continue;
       }
-      Text += "\\\\";
+      Text += '\\';
       for (int Shift : {6, 3, 0})
         if (Byte >> Shift || Shift == 0)
           Text += char('0' + (Byte >> Shift & 7));
     }
-    Text += R"(\"\n")";
+    Text += "\"\n";
   }
+  return Lines;
+}
+
+/// A draft has the names of these macros where their values belong.
+static std::string defineContents(const PreludeOptions &Options) {
+  if (Options.IsDraft)
+    return withUnitNames("#define __gbt_model \"__gbt_model\"\n",
+                         Options.UnitHash);
+  std::string Text =
+      withUnitNames(formatv("#define __gbt_hash {0:x16}\n"
+                            "#define __gbt_num_counters {1}\n"
+                            "#define __gbt_model \"\"",
+                            Options.UnitHash, std::max(Options.NumCounters, 1U))
+                        .str(),
+                    Options.UnitHash);
+  llvm::raw_string_ostream Out(Text);
+  for (const std::string &Line : modelDirectives(Options.Model))
+    (Out << " \\\n  \"").write_escaped(Line) << '"';
   return Text + '\n';
 }
 
+std::string completeDirectives(StringRef Directives, uint64_t DraftHash,
+                               const PreludeOptions &Final) {
+  const std::pair<StringRef, std::string> Gaps[] = {
+      {"__gbt_hash", formatv("{0:x16}", Final.UnitHash)},
+      {"__gbt_num_counters", std::to_string(Final.NumCounters)},
+      {"__gbt_model", llvm::join(modelDirectives(Final.Model), "")},
+      {"__gbt_", withUnitNames("__gbt_", Final.UnitHash)}};
+  std::string Text = Directives.str();
+  for (const auto &[Name, Value] : Gaps)
+    Text = replaceAll(Text, withUnitNames(Name, DraftHash), Value);
+  return Text;
+}
+
 static std::string defineParameters(const PreludeOptions &Options) {
-  return formatv("#define __gbt_hash {0:x16}\n"
-                 "#define __gbt_num_probes {1}\n"
-                 "#define __gbt_is_bare {2}\n"
-                 "#define __gbt_is_atomic {3}\n"
-                 "#define __gbt_is_hit_only {4}\n"
-                 "#define __gbt_is_module {5}\n",
-                 Options.UnitHash, std::max(Options.NumProbes, 1U),
+  return formatv("#define __gbt_is_bare {0}\n"
+                 "#define __gbt_is_atomic {1}\n"
+                 "#define __gbt_is_hit_only {2}\n"
+                 "#define __gbt_is_module {3}\n"
+                 "#define __gbt_is_draft {4}\n",
                  int(Options.Runtime == RuntimeKind::Bare),
                  int(Options.IsAtomic), int(Options.IsHitOnly),
-                 int(Options.IsModule));
+                 int(Options.IsModule), int(Options.IsDraft));
 }
 
 static std::string withCLinkage(const llvm::Twine &Code) {
@@ -104,7 +136,7 @@ std::string makePrelude(const PreludeOptions &Options) {
   std::string Code = defineParameters(Options) +
                      withCLinkage(InlineText + CountersText + Runtime) +
                      ProbesText.str();
-  return QuietText.str() + defineModel(Options.Model, Options.UnitHash) +
+  return QuietText.str() + defineContents(Options) +
          withKeywordsIntact(withUnitNames(Code, Options.UnitHash)) +
          "#pragma GCC diagnostic pop\n";
 }

@@ -16,10 +16,10 @@ __gbt_begin_directives
 /* The counter after the last probe's numbers the dumps. */
 #if __gbt_is_hit_only
 #define __gbt_align "1"
-#define __gbt_size __gbt_string(__gbt_num_probes)
+#define __gbt_size __gbt_string(__gbt_num_counters)
 #else
 #define __gbt_align "4"
-#define __gbt_size __gbt_string(__gbt_num_probes) " * 4 + 4"
+#define __gbt_size __gbt_string(__gbt_num_counters) " * 4 + 4"
 #endif
 
 /* Link-time optimisation joins the directives of all units, hence the guards. */
@@ -44,7 +44,7 @@ __asm__(".ifndef .L__gbt_unit\n"
         ".4byte 0xe7b1d93a\n"
         ".4byte (" __gbt_string(__gbt_hash) " >> 32) & 0xffffffff\n"
         ".4byte " __gbt_string(__gbt_hash) " & 0xffffffff\n"
-        ".4byte " __gbt_string(__gbt_num_probes) " * 2 + " __gbt_string(__gbt_is_hit_only) "\n"
+        ".4byte " __gbt_string(__gbt_num_counters) " * 2 + " __gbt_string(__gbt_is_hit_only) "\n"
         ".4byte __gbt_counters - .\n"
         ".popsection\n"
         ".pushsection gbt_models, \"\", %progbits\n"

@@ -4,11 +4,13 @@
  *
  *   __gbt_hash          the unit's hash
  *   __gbt_model         assembler directives for the bytes of its model
- *   __gbt_num_probes    the number of counters, at least 1
+ *   __gbt_num_counters  the number of counters, at least 1
  *   __gbt_is_bare       1 for runtime=bare, otherwise 0
  *   __gbt_is_atomic     1 for mode=atomic, otherwise 0
  *   __gbt_is_hit_only   1 for mode=hit, otherwise 0
  *   __gbt_is_module     1 in a unit of a C++20 module, otherwise 0
+ *   __gbt_is_draft      1 if the plugin's passes will fill in the first three,
+ *                       and replace __gbt_hit and __gbt_add; otherwise 0
  *
  * All C in this folder is compiled ahead of the user's code, under the user's
  * flags, as C89 or any later C or C++. So each name is a reserved one, and
@@ -29,16 +31,17 @@ __extension__ typedef unsigned long long __gbt_counter
 
 /* Assembler directives define it, where sanitizers cannot pad it. Some small
  * targets would look for an array that is known to be short in .sbss. */
-#if __gbt_is_bare
+#if __gbt_is_bare || __gbt_is_draft
 extern __gbt_counter __gbt_counters[] __attribute__((__visibility__("hidden")));
 #else
-extern __gbt_counter __gbt_counters[__gbt_num_probes]
+extern __gbt_counter __gbt_counters[__gbt_num_counters]
     __attribute__((__visibility__("hidden")));
 #endif
 
 /* These enclose the directives. Clang drops those that a module unit has
  * outside any function, and no macro tells a module unit from other C++20. */
-#if defined __clang__ && defined __cpp_impl_three_way_comparison
+#if defined __clang__ && defined __cpp_impl_three_way_comparison &&            \
+    !__gbt_is_draft
 #define __gbt_begin_directives                                                 \
   __attribute__((__used__, __weak__, __visibility__("hidden"))) void           \
   __gbt_directives() {
@@ -61,12 +64,13 @@ extern __gbt_counter __gbt_counters[__gbt_num_probes]
 #endif
 
 #if defined __gbt_needs_atomics && __gbt_is_hit_only
-#define __gbt_count(counter, n) __atomic_store_n(&counter, 1, __ATOMIC_RELAXED)
+#define __gbt_count(counter, n)                                                \
+  ((void)n, __atomic_store_n(&counter, 1, __ATOMIC_RELAXED))
 #elif defined __gbt_needs_atomics
 #define __gbt_count(counter, n)                                                \
   __atomic_fetch_add(&counter, n, __ATOMIC_RELAXED)
 #elif __gbt_is_hit_only
-#define __gbt_count(counter, n) (counter = 1)
+#define __gbt_count(counter, n) ((void)n, counter = 1)
 #elif defined __clang__
 /* The same instruction, but Clang spends no time on optimising it. */
 #define __gbt_count(counter, n)                                                \
@@ -106,9 +110,8 @@ __gbt_inline unsigned __gbt_class(__gbt_tally __gbt_runs) {
   return (__gbt_runs > 0 ? 1u : 0u) + (__gbt_runs > 1 ? 1u : 0u);
 }
 
+/* Counts a probe so many times, at least once. */
 __gbt_inline int __gbt_add(unsigned __gbt_probe, __gbt_tally __gbt_runs) {
-  return __gbt_at_run_time __gbt_runs
-             ? (__gbt_count_probe(__gbt_probe, __gbt_runs), 0)
-             : 0;
+  return __gbt_at_run_time(__gbt_count_probe(__gbt_probe, __gbt_runs), 0);
 }
 #endif

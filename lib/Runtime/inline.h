@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  *
- * How the functions that probes call are declared.
+ * How the functions that probes call are declared, and the one that every kind
+ * of runtime has.
  */
 
 #define __gbt_invisible                                                        \
@@ -14,3 +15,9 @@
 #else
 #define __gbt_inline __inline__ __gbt_invisible constexpr
 #endif
+
+/* One of `length` probes in a row. The plugin's passes need to know which. */
+__gbt_inline unsigned __gbt_among(unsigned __gbt_first, unsigned __gbt_length,
+                                  unsigned __gbt_choice) {
+  return (void)__gbt_length, __gbt_first + __gbt_choice;
+}

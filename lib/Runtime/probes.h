@@ -7,6 +7,7 @@
  *   __gbt_invisible     its attributes alone
  *   __gbt_hit(probe)    counts a probe, except during constant evaluation, and
  *                       returns an int
+ *   __gbt_among         names one of several probes
  *
  * Each takes a truth value as 0 or 1, and passes it on with the type that the
  * language gives to `a && b`.
@@ -53,9 +54,10 @@ __gbt_procedure __gbt_bool __gbt_weigh(unsigned *__gbt_number,
 }
 
 __gbt_procedure __gbt_bool __gbt_vector(unsigned __gbt_table,
+                                        unsigned __gbt_length,
                                         unsigned *__gbt_number,
                                         int __gbt_value) {
-  __gbt_hit(__gbt_table + *__gbt_number);
+  __gbt_hit(__gbt_among(__gbt_table, __gbt_length, *__gbt_number));
   return __gbt_value != 0;
 }
 
@@ -87,9 +89,11 @@ __gbt_procedure __gbt_bool __gbt_effects(unsigned __gbt_probes,
                                          unsigned char *__gbt_slots,
                                          unsigned __gbt_terms,
                                          int __gbt_value) {
-  while (__gbt_terms-- > 0)
-    if (__gbt_slots[__gbt_terms])
-      __gbt_hit(__gbt_probes + 2 * __gbt_terms + __gbt_slots[__gbt_terms] - 1);
+  unsigned __gbt_left = __gbt_terms;
+  while (__gbt_left-- > 0)
+    if (__gbt_slots[__gbt_left])
+      __gbt_hit(__gbt_among(__gbt_probes, 2 * __gbt_terms,
+                            2 * __gbt_left + __gbt_slots[__gbt_left] - 1));
   return __gbt_value != 0;
 }
 

@@ -30,9 +30,9 @@ __asm__(".ifndef .Lgbt1_pages\n"
         ".endif");
 
 #if __gbt_is_hit_only
-#define __gbt_size "(" __gbt_string(__gbt_num_probes) " + 7) / 8 * 8"
+#define __gbt_size "(" __gbt_string(__gbt_num_counters) " + 7) / 8 * 8"
 #else
-#define __gbt_size __gbt_string(__gbt_num_probes) " * 8"
+#define __gbt_size __gbt_string(__gbt_num_counters) " * 8"
 #endif
 
 /* Compilers for x86-64 take an array to be aligned to 16 bytes. If a unit is

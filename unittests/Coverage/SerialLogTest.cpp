@@ -21,9 +21,11 @@ static std::string dump(StringRef EarlierDumps, StringRef Counts) {
 
 /// The counts of the unit a and the damage, or the error.
 static std::string import(StringRef Log, CountMode Mode = CountMode::Count,
-                          bool HasSecondUnit = false) {
+                          bool HasSecondUnit = false,
+                          std::vector<ProbePath> Paths = {}) {
   Session S;
-  S.Units[0xa].Model = {.Mode = Mode, .NumProbes = 20};
+  S.Units[0xa].Model = {
+      .Mode = Mode, .NumProbes = 20, .CountedPaths = std::move(Paths)};
   if (HasSecondUnit)
     S.Units[0xb].Model = {.NumProbes = 1};
   if (Error E = readSerialLog(S, Log, "log", "test"))
@@ -65,6 +67,16 @@ TEST(SerialLog, RunsAddUp) {
   EXPECT_EQ(import(dump("0", "2") + dump("1", "3") + dump("0", "4")), "0=7");
   EXPECT_EQ(import(dump("0", "1") + dump("0", "1,1"), CountMode::Hit),
             "0=1 1=1");
+}
+
+TEST(SerialLog, AddsAPathToEachOfItsProbes) {
+  const std::vector<ProbePath> Paths = {{7, 2}, {}, {2, 3, 2}, {9}};
+  EXPECT_EQ(import(dump("0", "5,1,2"), CountMode::Count, false, Paths),
+            "2=9 3=2 7=5");
+  EXPECT_EQ(import(dump("0", "1,,1"), CountMode::Hit, false, Paths),
+            "2=1 3=1 7=1");
+  EXPECT_THAT(import(dump("0", ",,,,1"), CountMode::Count, false, Paths),
+              testing::HasSubstr("impossible counts"));
 }
 
 TEST(SerialLog, KeepsTheRestOfADamagedDump) {

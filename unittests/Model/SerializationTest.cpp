@@ -47,6 +47,10 @@ TEST(Serialization, KeepsEveryField) {
   U.Sources[1].ExpandedHash = UINT64_MAX;
   U.Sources[1].ExportsConstants = true;
   F.Instances = {0, 7};
+  U.CountedPaths = {{U.NumProbes - 1, 0, 0}, {}};
+  EXPECT_EQ(roundTrip(U), U);
+  U = unit({function({stmt()})});
+  U.CountedPaths = {{0}};
   EXPECT_EQ(roundTrip(U), U);
 }
 
@@ -81,8 +85,8 @@ TEST(Serialization, NoticesDamage) {
               U);
   }
   EXPECT_EQ(verdict("#include <stdio.h>"), "not a gbt model");
-  Bytes[ModelFormat.Magic.size()] = 3;
-  EXPECT_THAT(verdict(Bytes), HasSubstr("version 3, from a newer gbt"));
+  Bytes[ModelFormat.Magic.size()] = 4;
+  EXPECT_THAT(verdict(Bytes), HasSubstr("version 4, from a newer gbt"));
 }
 
 TEST(Serialization, RefusesMalformedModels) {
@@ -133,6 +137,7 @@ TEST(Serialization, RefusesMalformedModels) {
        [](Unit &, Function &F) { F.Items[Default].Is = Role::Case; }},
       {"a probe",
        [](Unit &U, Function &F) { F.Items[A].Probes[0].Probe = U.NumProbes; }},
+      {"a path", [](Unit &U, Function &) { U.CountedPaths = {{U.NumProbes}}; }},
       {"next decision", [](Unit &, Function &F) { F.Decisions.clear(); }},
       {"no root",
        [](Unit &, Function &F) { F.Decisions.push_back({Default}); }},

@@ -122,8 +122,8 @@ def measure(
         recordings[-1].check(conservation and "mode=hit" not in options)
     require_equal_reports(recordings)
     # A crash may lose the last statements of an optimised build.
-    if program.status >= 0:
-        compare_placements(program, work, options, back_ends[-1])
+    for name in back_ends if program.status >= 0 else []:
+        compare_placements(program, work, options, name)
     return recordings
 
 

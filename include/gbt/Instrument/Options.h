@@ -23,6 +23,9 @@ struct InstrumentOptions {
   std::optional<uint32_t> MaxVectors;
   /// Probes that are sums of others are placed too.
   bool PlacesAll = false;
+  /// The compiler will optimise, and can count paths in place of probes. Users
+  /// have no such option.
+  bool CanCountPaths = false;
 };
 
 /// Applies \p Argument, of the form NAME=VALUE.

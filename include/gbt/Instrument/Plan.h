@@ -36,6 +36,9 @@ struct Plan {
   std::vector<Insertion> Insertions;
   /// If not empty, why the unit is to be compiled without probes.
   std::string Failure;
+  /// If set, the prelude is a draft under this hash, which the passes of
+  /// PathPasses.h must complete.
+  std::optional<uint64_t> DraftHash;
 };
 
 /// Records the probes in the model of \p Lowered, and returns their plan.

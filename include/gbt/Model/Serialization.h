@@ -10,7 +10,7 @@
 
 namespace gbt {
 
-inline constexpr Format ModelFormat = {"gbt-unit", 2, "model"};
+inline constexpr Format ModelFormat = {"gbt-unit", 3, "model"};
 
 /// Equal units give equal bytes.
 std::string serializeUnit(const Unit &U);

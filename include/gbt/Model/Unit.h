@@ -122,6 +122,9 @@ struct Rename {
   bool operator==(const Rename &) const = default;
 };
 
+/// The probes along a stretch of optimised code, each as often as it is passed.
+using ProbePath = SmallVector<ProbeIndex, 4>;
+
 struct Unit {
   /// The user's name for the configuration, or empty.
   std::string Config;
@@ -139,6 +142,13 @@ struct Unit {
   /// ExportsConstants and ExpandedHash.
   std::vector<Trait> Traits;
   std::vector<Rename> Renames;
+  /// What each of the unit's counters counts. If it is empty, each probe has
+  /// the counter of its own number.
+  std::vector<ProbePath> CountedPaths;
+
+  size_t numCounters() const {
+    return CountedPaths.empty() ? NumProbes : CountedPaths.size();
+  }
 
   bool operator==(const Unit &) const = default;
 };

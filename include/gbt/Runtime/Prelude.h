@@ -31,15 +31,22 @@ struct PreludeOptions {
   bool IsModule = false;
   /// Identifies the unit's model, and so its counters.
   uint64_t UnitHash = 0;
-  uint32_t NumProbes = 0;
+  uint32_t NumCounters = 0;
   /// The serialised model.
   llvm::StringRef Model;
+  /// The counters are not known yet. The assembler directives have gaps for
+  /// them and the model, and the hash only serves to make names.
+  bool IsDraft = false;
 };
 
 /// Returns the text that defines the unit's counters and the functions of
 /// probes.h, embeds the model, and starts the runtime. It compiles without a
 /// warning as any version of C or C++.
 std::string makePrelude(const PreludeOptions &Options);
+
+/// Fills the gaps in the \p Directives of the draft with the hash \p DraftHash.
+std::string completeDirectives(llvm::StringRef Directives, uint64_t DraftHash,
+                               const PreludeOptions &Final);
 
 /// Makes the names in \p Code that start with `__gbt_` the unit's own, as they
 /// are in its prelude. So two units never define one name in two ways.

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "CounterArray.h"
+#include "llvm/IR/Module.h"
+
+namespace gbt {
+
+using namespace llvm;
+
+static unsigned bitsOfCounter(const InstrumentOptions &Options) {
+  if (Options.Mode == CountMode::Hit)
+    return 8;
+  return Options.Runtime == RuntimeKind::Bare ? 32 : 64;
+}
+
+CounterArray::CounterArray(Module &M, const InstrumentOptions &Options)
+    : Mode(Options.Mode),
+      Type(IntegerType::get(M.getContext(), bitsOfCounter(Options))),
+      Array(new GlobalVariable(M, ArrayType::get(Type, 0), /*isConstant=*/false,
+                               GlobalValue::ExternalLinkage, nullptr)) {
+  Array->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+Value *CounterArray::advance(IRBuilderBase &Builder, Value *From,
+                             Value *Steps) const {
+  const DataLayout &Layout = Array->getParent()->getDataLayout();
+  return Builder.CreateGEP(
+      Type, From,
+      Builder.CreateZExtOrTrunc(Steps, Layout.getIndexType(From->getType())));
+}
+
+Value *CounterArray::advance(IRBuilderBase &Builder, Value *From,
+                             size_t Steps) const {
+  return Steps ? advance(Builder, From, Builder.getInt64(Steps)) : From;
+}
+
+void CounterArray::count(IRBuilderBase &Builder,
+                         const std::vector<ProbePath> &Paths, Value *Taken,
+                         Value *Amount) {
+  const auto [Known, IsNew] = Firsts.try_emplace(Paths, Counted.size());
+  if (IsNew)
+    append_range(Counted, Paths);
+  Value *Address = advance(Builder, Taken, Known->second);
+  Amount = Amount && Mode != CountMode::Hit
+               ? Builder.CreateZExtOrTrunc(Amount, Type)
+               : ConstantInt::get(Type, 1);
+
+  // ThreadSanitizer must not report the races on counters as the user's.
+  auto Hide = [](Instruction *Access) {
+    Access->setNoSanitizeMetadata();
+    return Access;
+  };
+  const Align Natural(Type->getBitWidth() / 8);
+  if (isAtomic()) {
+    Hide(Builder.CreateAtomicRMW(AtomicRMWInst::Add, Address, Amount, Natural,
+                                 AtomicOrdering::Monotonic));
+    return;
+  }
+  // Callers may still say that they touch no memory that the program can reach.
+  constexpr bool IsVolatile = true;
+  if (Mode == CountMode::Count)
+    Amount = Builder.CreateAdd(
+        Hide(Builder.CreateAlignedLoad(Type, Address, Natural, IsVolatile)),
+        Amount);
+  Hide(Builder.CreateAlignedStore(Amount, Address, Natural, IsVolatile));
+}
+
+std::vector<ProbePath> CounterArray::takePaths() {
+  if (Counted.empty())
+    Counted.emplace_back();
+  return std::move(Counted);
+}
+
+} // namespace gbt
