@@ -46,6 +46,8 @@ public:
   std::string reasonOf(const Goal &G) const;
   /// As Prover::obstacleIn.
   std::string obstacleIn(uint32_t Function) const;
+  /// Whether any goal is neither met nor refuted.
+  bool wantsAny() const { return Wanted.any(); }
   /// A guess at how many tests the suite will have.
   size_t numTests() const;
 

@@ -138,8 +138,10 @@ void Generator::search(const Workbench &Bench, Campaign &Work,
         (Confirming < Share / 20 ? 2 : 1) * Confirming + Share / 50 +
         std::min(Share / 6,
                  Clock::duration(Work.numTests() * 6ms / Options.NumWorkers));
+    // Open goals are worth overrunning the time for; a look for faults is not.
+    const Clock::duration Most = Work.wantsAny() ? Share * 3 / 5 : Share;
     return Bench.numInterrupts() > 0 ||
-           Clock::now() > Deadline - std::min(Reserve, Share * 3 / 5);
+           Clock::now() > Deadline - std::min(Reserve, Most);
   };
   Bench.Pool.setAlarm(IsDue, 100ms);
   if (Options.OnlyMerges)

@@ -122,6 +122,25 @@ static const Expr *accessedBy(const Stmt &S) {
   return Binary && Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
 }
 
+/// The variable that \p S moves on, if that is an iterator of a standard
+/// container, as in each range-based `for` over one.
+static const VarDecl *steppedBy(const Stmt &S) {
+  static constexpr StringRef Iterators[] = {
+      "__normal_iterator",       "_Deque_iterator",      "_List_const_iterator",
+      "_List_iterator",          "_Node_const_iterator", "_Node_iterator",
+      "_Rb_tree_const_iterator", "_Rb_tree_iterator"};
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&S);
+  if (!Call ||
+      !llvm::is_contained({OO_PlusPlus, OO_MinusMinus}, Call->getOperator()))
+    return nullptr;
+  const DeclRefExpr *Name = baseOf(Call->getArg(0));
+  const CXXRecordDecl *Class = Call->getArg(0)->getType()->getAsCXXRecordDecl();
+  return Name && Class && isa<CXXMethodDecl>(Call->getCalleeDecl()) &&
+                 llvm::is_contained(Iterators, identifierOf(*Class))
+             ? cast<VarDecl>(Name->getDecl())->getCanonicalDecl()
+             : nullptr;
+}
+
 /// A variable escapes when it is named for anything but to be read or written.
 void OrderAnalysis::findEscapes(const Stmt *Code) {
   llvm::DenseSet<const DeclRefExpr *> Accessed;
@@ -283,6 +302,10 @@ void OrderAnalysis::addOwn(const Stmt &S, Effects &To) const {
     } else {
       Kind.HasMemory = true;
     }
+  } else if (const VarDecl *Iterator = steppedBy(S)) {
+    addHiddenCalls(Iterator->getType(), /*OnlyDestroys=*/false, To);
+    To.Writes.Variables.insert(Iterator);
+    To.Reads.HasMemory = true;
   } else if (const auto *Call = dyn_cast<CallExpr>(&S)) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getCalleeDecl());
     addCall(Call->getDirectCallee(), Method && Method->isVirtual(), To);
