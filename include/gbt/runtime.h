@@ -75,7 +75,7 @@ typedef __UINT32_TYPE__ __gbt1_u32;
 /* Each instrumented file adds one to a table in read-only memory. */
 struct __gbt1_entry {
   __gbt1_u32 __tag, __hash_high, __hash_low;
-  /* Twice the number of probes, plus 1 for mode=hit. */
+  /* Twice the number of counters, plus 1 for mode=hit. */
   __gbt1_u32 __shape;
   /* From this member to the counters. */
   __INT32_TYPE__ __distance;
@@ -84,8 +84,13 @@ struct __gbt1_entry {
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* If a hidden one is missing, gold gives it the address of the program. */
 extern const struct __gbt1_entry __gbt1_some_unit
+#ifdef __linux__
+    __attribute__((__weak__, __visibility__("default")));
+#else
     __attribute__((__weak__, __visibility__("hidden")));
+#endif
 #ifdef __cplusplus
 }
 #endif

@@ -197,14 +197,14 @@ static std::vector<ProbeCount> readCounters(ByteReader &In, const Unit &U) {
   size_t Width = IsHit ? 1 : WordSize;
   StringRef Bytes = In.bytes(U.numCounters() * Width);
   std::vector<ProbeCount> Counts;
-  for (ProbeIndex Probe = 0; Probe < Bytes.size() / Width; ++Probe) {
-    const char *Counter = Bytes.data() + Probe * Width;
+  for (uint32_t Index = 0; Index < Bytes.size() / Width; ++Index) {
+    const char *Counter = Bytes.data() + Index * Width;
     uint64_t Count =
         IsHit ? uint8_t(*Counter) : llvm::support::endian::read64le(Counter);
     if (Count > (IsHit ? 1 : MaxCount))
       In.fail();
     if (Count > 0)
-      Counts.push_back({Probe, Count});
+      Counts.push_back({Index, Count});
   }
   Counts.shrink_to_fit();
   return Counts;
@@ -221,7 +221,7 @@ static void addTest(Session &S, const NamedTest &Test, UnitCounts Found) {
   S.Tests[Name].merge(Test.Info);
   for (auto &[U, Counts] : Found)
     if (!Counts.empty())
-      addCounters(*U, Name, std::move(Counts));
+      addCounts(*U, Name, countProbes(U->Model, std::move(Counts)));
 }
 
 static void markLoaded(Session &S, ArrayRef<UnitLayout> Module,
@@ -315,13 +315,13 @@ countsOf(Session &S, ArrayRef<UnitLayout> Module, const LogRecord &R) {
       U = Found.emplace_back(&Known->second, 0).first;
     }
     const bool IsHit = U->Model.Mode == CountMode::Hit;
-    uint64_t Probe = (Offset - Layout->Offset) / (IsHit ? 1 : WordSize);
-    for (; Value; Value = IsHit ? Value >> 8 : 0, ++Probe) {
+    uint64_t Index = (Offset - Layout->Offset) / (IsHit ? 1 : WordSize);
+    for (; Value; Value = IsHit ? Value >> 8 : 0, ++Index) {
       const uint64_t Count = IsHit ? Value & 0xff : Value;
-      if (Probe >= U->Model.numCounters() || Count > (IsHit ? 1 : MaxCount))
+      if (Index >= U->Model.numCounters() || Count > (IsHit ? 1 : MaxCount))
         return std::nullopt;
       if (Count)
-        Found.back().second.push_back({ProbeIndex(Probe), Count});
+        Found.back().second.push_back({uint32_t(Index), Count});
     }
   }
   return Found;

@@ -23,7 +23,7 @@ struct Record {
   std::optional<uint64_t> UnitHash;
   /// Since the program started or last reset its counts.
   uint32_t EarlierDumps = 0;
-  uint32_t FirstProbe = 0;
+  uint32_t FirstCounter = 0;
   SmallVector<uint32_t, 64> Counts;
 };
 
@@ -92,7 +92,7 @@ static std::optional<Record> parseFields(StringRef Text) {
     return R;
   if (Fields.size() != 5 || Fields[1].getAsInteger(Hex, R.UnitHash.emplace()) ||
       Fields[2].getAsInteger(Hex, R.EarlierDumps) ||
-      Fields[3].getAsInteger(Hex, R.FirstProbe))
+      Fields[3].getAsInteger(Hex, R.FirstCounter))
     return std::nullopt;
   SmallVector<StringRef, 64> Counts;
   Fields[4].split(Counts, ',');
@@ -165,12 +165,12 @@ std::string LogReader::testOfDump() {
 
 void LogReader::endRun(uint64_t UnitHash, Run &Done) {
   std::vector<ProbeCount> Counts;
-  for (auto [Probe, Count] : std::exchange(Done.Counts, {}))
-    Counts.push_back({Probe, Count});
+  for (auto [Index, Count] : std::exchange(Done.Counts, {}))
+    Counts.push_back({Index, Count});
   RecordedUnit &U = S.Units.at(UnitHash);
   U.Tests.try_emplace(Test);
   if (!Counts.empty())
-    addCounters(U, Done.Test, std::move(Counts));
+    addCounts(U, Done.Test, countProbes(U.Model, std::move(Counts)));
 }
 
 Error LogReader::addRecord(const Record &R) {
@@ -193,7 +193,7 @@ Error LogReader::addRecord(const Record &R) {
   Current.Test = testOfDump();
 
   for (auto [Index, Count] : llvm::enumerate(R.Counts))
-    if (Count > 0 && (R.FirstProbe + Index >= U.numCounters() ||
+    if (Count > 0 && (R.FirstCounter + Index >= U.numCounters() ||
                       (U.Mode == CountMode::Hit && Count > 1)))
       return llvm::createStringError(
           "line " + Twine(Line) +
@@ -201,7 +201,7 @@ Error LogReader::addRecord(const Record &R) {
           "clear .bss, call gbt_reset() first");
   for (auto [Index, Count] : llvm::enumerate(R.Counts))
     if (Count > 0) {
-      uint32_t &Known = Current.Counts[R.FirstProbe + Index];
+      uint32_t &Known = Current.Counts[R.FirstCounter + Index];
       Known = std::max(Known, Count);
     }
   return Error::success();

@@ -63,13 +63,13 @@ void addCounts(RecordedUnit &U, const std::string &Test,
   Sums = std::move(Merged);
 }
 
-void addCounters(RecordedUnit &U, const std::string &Test,
-                 std::vector<ProbeCount> Counters) {
-  if (U.Model.CountedPaths.empty())
-    return addCounts(U, Test, std::move(Counters));
+std::vector<ProbeCount> countProbes(const Unit &U,
+                                    std::vector<ProbeCount> ByCounter) {
+  if (U.CountedPaths.empty())
+    return ByCounter;
   std::vector<ProbeCount> Passed, Sums;
-  for (auto [Counter, Count] : Counters)
-    for (ProbeIndex Probe : U.Model.CountedPaths[Counter])
+  for (auto [Counter, Count] : ByCounter)
+    for (ProbeIndex Probe : U.CountedPaths[Counter])
       Passed.push_back({Probe, Count});
   llvm::sort(Passed,
              [](ProbeCount A, ProbeCount B) { return A.Probe < B.Probe; });
@@ -77,9 +77,9 @@ void addCounters(RecordedUnit &U, const std::string &Test,
     if (Sums.empty() || Sums.back().Probe != Each.Probe)
       Sums.push_back(Each);
     else
-      Sums.back().Count = sum(U.Model, Sums.back().Count, Each.Count);
+      Sums.back().Count = sum(U, Sums.back().Count, Each.Count);
   Sums.shrink_to_fit();
-  addCounts(U, Test, std::move(Sums));
+  return Sums;
 }
 
 void noteDamage(Session &S, StringRef Path, Error Cause) {

@@ -31,12 +31,6 @@ public:
   }
   void HandleInterestingDecl(DeclGroupRef) override {}
 
-  /// Ahead of the user's first token, only a template can lead to the user's
-  /// code. Clang asks if it is told to skip bodies.
-  bool shouldSkipFunctionBody(Decl *D) override {
-    return !Tokens.hasUserTokens() && !D->isTemplated();
-  }
-
   void HandleTranslationUnit(ASTContext &AST) override {
     Tokens.finish();
     if (AST.getDiagnostics().hasErrorOccurred())

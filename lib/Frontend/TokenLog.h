@@ -33,7 +33,6 @@ public:
 
   /// The token that holds \p Loc, if that was expanded in a user's file.
   std::optional<TokenIndex> find(clang::SourceLocation Loc) const;
-  bool hasUserTokens() const { return !ByLocation.empty(); }
   /// Whether all tokens from \p First to \p Last were.
   bool areInUserFiles(TokenIndex First, TokenIndex Last) const;
 

@@ -48,6 +48,9 @@ Confirmation confirm(const Workbench &Bench, ArrayRef<WrittenTest> Tests) {
     Bench.Pool.finishAll();
   } while (NumLeftOut < WithGcc.Rejected.size());
 
+  // That gcc cannot build the file says nothing; that it was stopped does.
+  if (Result.Failure.empty() && !WithGcc.IsBroken)
+    Result.Failure = WithGcc.Failure;
   if (Result.Failure.empty() && !Without(Result.Rejected).empty())
     measureTrial(Folder, [&](const Results &Coverage) {
       Result.Measured = findMeasured(Coverage, S.Model, S.Paths);

@@ -6,7 +6,7 @@ gbt_add_library(Instrument
     Launch/WriteSources.cpp
     Limits.cpp
     Options.cpp
-    PathPasses.cpp
+    Passes.cpp
     Paths/CountPaths.cpp
     Paths/CounterArray.cpp
     Paths/Marks.cpp

@@ -11,6 +11,9 @@
 
 namespace gbt {
 
+/// In the compiler, a path takes far more memory than a counter does.
+constexpr uint32_t MostProbesInPaths = 1 << 22;
+
 static Plan finishPlan(Unit &Model, ArrayRef<Insertion> Insertions,
                        const InstrumentOptions &Options, bool IsModule) {
   Model.Config = Options.Config;
@@ -18,10 +21,10 @@ static Plan finishPlan(Unit &Model, ArrayRef<Insertion> Insertions,
   std::string Serialized = serializeUnit(Model);
   uint64_t Hash = unitHash(Serialized);
 
-  // Until it is stored, a path takes far more memory than a counter.
+  // Importers compile a module's functions, and cannot add to its counters.
   const bool IsDraft = Options.CanCountPaths && !Options.PlacesAll &&
                        !IsModule && Model.NumProbes > 0 &&
-                       Model.NumProbes <= MaxProbes / 32;
+                       Model.NumProbes <= MostProbesInPaths;
 
   Plan Result;
   if (IsDraft)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "gbt/Instrument/TokenBackEnd.h"
-#include "PathPasses.h"
+#include "Passes.h"
 #include "gbt/Frontend/ClangVersions.h"
 #include "gbt/Instrument/TokenInjector.h"
 #include "clang/AST/ASTConsumer.h"
@@ -276,9 +276,6 @@ instrumentCompilation(CompilerInstance &CI, const InstrumentOptions &Options) {
   std::shared_ptr<CompilerInvocation> Invocation = nestedInvocation(CI);
   Invocation->getFrontendOpts().ProgramAction = frontend::ParseSyntaxOnly;
   Invocation->getFrontendOpts().AddPluginActions.clear();
-  // Only this pass shows warnings.
-  Invocation->getFrontendOpts().SkipFunctionBodies =
-      CI.getDiagnostics().getSuppressSystemWarnings();
   FirstPass::Recorder Recorded;
   std::optional<LoweredUnit> Lowered;
   runNested(Invocation, Recorded, [&](CompilerInstance &) {

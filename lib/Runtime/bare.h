@@ -13,7 +13,7 @@
 /* clang-format off */
 __gbt_begin_directives
 
-/* The counter after the last probe's numbers the dumps. */
+/* One more counter, after the last, numbers the dumps. */
 #if __gbt_is_hit_only
 #define __gbt_align "1"
 #define __gbt_size __gbt_string(__gbt_num_counters)

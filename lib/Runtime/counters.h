@@ -10,7 +10,8 @@
  *   __gbt_is_hit_only   1 for mode=hit, otherwise 0
  *   __gbt_is_module     1 in a unit of a C++20 module, otherwise 0
  *   __gbt_is_draft      1 if the plugin's passes will fill in the first three,
- *                       and replace __gbt_hit and __gbt_add; otherwise 0
+ *                       and replace __gbt_hit, __gbt_add and __gbt_among;
+ *                       otherwise 0
  *
  * All C in this folder is compiled ahead of the user's code, under the user's
  * flags, as C89 or any later C or C++. So each name is a reserved one, and

@@ -21,9 +21,9 @@ Error addUnits(Session &S, StringRef Section);
 void addCounts(RecordedUnit &U, const std::string &Test,
                std::vector<ProbeCount> Counts);
 
-/// The same for what the unit's counters hold, by the number of the counter.
-void addCounters(RecordedUnit &U, const std::string &Test,
-                 std::vector<ProbeCount> Counters);
+/// Turns the counts of the counters of \p U into those of its probes.
+std::vector<ProbeCount> countProbes(const Unit &U,
+                                    std::vector<ProbeCount> ByCounter);
 
 /// Lists the file \p Path as damaged, if there is a \p Cause.
 void noteDamage(Session &S, StringRef Path, Error Cause);

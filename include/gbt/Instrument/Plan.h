@@ -36,8 +36,8 @@ struct Plan {
   std::vector<Insertion> Insertions;
   /// If not empty, why the unit is to be compiled without probes.
   std::string Failure;
-  /// If set, the prelude is a draft under this hash, which the passes of
-  /// PathPasses.h must complete.
+  /// If set, the prelude is a draft under this hash, which the plugin's passes
+  /// must complete.
   std::optional<uint64_t> DraftHash;
 };
 

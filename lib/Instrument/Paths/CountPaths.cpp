@@ -12,6 +12,9 @@ using namespace llvm;
 
 /// Each probe of a path takes room in the model.
 constexpr size_t LongestPath = 64;
+/// How many paths may lead on together. Each takes a counter, and more of them
+/// pay only where an increment is atomic.
+constexpr size_t MostPlainPaths = 4, MostAtomicPaths = 16;
 
 namespace {
 
@@ -39,7 +42,7 @@ class PathCounter {
 public:
   PathCounter(const Marks &Placed, CounterArray &Counters)
       : Placed(Placed), Counters(Counters),
-        MostPaths(Counters.isAtomic() ? 16 : 4) {}
+        MostPaths(Counters.isAtomic() ? MostAtomicPaths : MostPlainPaths) {}
 
   void run(llvm::Function &F);
 
@@ -54,7 +57,6 @@ private:
 
   const Marks &Placed;
   CounterArray &Counters;
-  /// Each takes a counter. More of them save only what atomic increments cost.
   const size_t MostPaths;
   DenseMap<const BasicBlock *, BlockFacts> Facts;
   SmallPtrSet<const BasicBlock *, 16> LoopHeaders;
@@ -143,13 +145,13 @@ void PathCounter::extend(Pending &P, const Mark &M) {
         Builder.CreateMul(
             M.Choice, ConstantInt::get(M.Choice->getType(), P.Paths.size())));
   }
+  // All the paths with the first choice, then all with the second, and so on.
   const size_t NumBefore = P.Paths.size();
-  P.Paths.resize(NumBefore * M.NumChoices);
-  for (size_t Index = P.Paths.size(); Index-- > 0;) {
-    if (Index >= NumBefore)
-      P.Paths[Index] = P.Paths[Index % NumBefore];
-    P.Paths[Index].push_back(M.First + Index / NumBefore);
-  }
+  P.Paths.reserve(NumBefore * M.NumChoices);
+  while (P.Paths.size() < NumBefore * M.NumChoices)
+    P.Paths.push_back(P.Paths[P.Paths.size() - NumBefore]);
+  for (auto [Index, Path] : enumerate(P.Paths))
+    Path.push_back(M.First + Index / NumBefore);
 }
 
 /// Its predecessors have been lowered, but for those that jump back.
@@ -174,6 +176,8 @@ void PathCounter::lower(BasicBlock &Block) {
       extend(Alone, *M);
       Count(Alone, &I, M->Amount);
     } else {
+      if (P.Paths.front().size() >= LongestPath)
+        Count(P, Latest);
       extend(P, *M);
       Latest = &I;
     }

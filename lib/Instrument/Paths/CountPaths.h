@@ -13,7 +13,7 @@
 // The paths are numbered as by Ball and Larus, "Efficient Path Profiling"
 // (MICRO 1996). A path is counted after its last mark, and ahead of any call
 // that may not return, any volatile or atomic access, and any jump back. So a
-// probe's count is a sum of counters, and never includes what did not run.
+// probe's count is a sum of counters, each of which has passed its mark.
 
 #ifndef GBT_LIB_INSTRUMENT_PATHS_COUNTPATHS_H
 #define GBT_LIB_INSTRUMENT_PATHS_COUNTPATHS_H

@@ -56,7 +56,7 @@ void CounterArray::count(IRBuilderBase &Builder,
                                  AtomicOrdering::Monotonic));
     return;
   }
-  // Callers may still say that they touch no memory that the program can reach.
+  // The instruction is the same, and the optimiser spends no time on it.
   constexpr bool IsVolatile = true;
   if (Mode == CountMode::Count)
     Amount = Builder.CreateAdd(

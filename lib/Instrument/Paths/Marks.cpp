@@ -70,6 +70,7 @@ std::optional<Mark> Marks::at(Instruction &I) const {
   if (!Found.Call)
     return std::nullopt;
 
+  // Where unoptimised code keeps the number in memory, it may be any.
   Found.NumChoices = NumProbes;
   Found.Choice = Found.Call->getArgOperand(0);
   if (const CallInst *Range = asCallOf(Found.Choice, Among)) {

@@ -4,8 +4,8 @@
 // inlined and simplified, probes are marks. Only then does the unit get its
 // counters, which count paths, and with them its model and its hash.
 
-#ifndef GBT_LIB_INSTRUMENT_PATHPASSES_H
-#define GBT_LIB_INSTRUMENT_PATHPASSES_H
+#ifndef GBT_LIB_INSTRUMENT_PASSES_H
+#define GBT_LIB_INSTRUMENT_PASSES_H
 
 #include "gbt/Instrument/Options.h"
 
@@ -26,4 +26,4 @@ void addRuntimePass(llvm::PassBuilder &Pipeline);
 
 } // namespace gbt
 
-#endif // GBT_LIB_INSTRUMENT_PATHPASSES_H
+#endif // GBT_LIB_INSTRUMENT_PASSES_H

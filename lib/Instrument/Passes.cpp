@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "PathPasses.h"
+#include "Passes.h"
 #include "Paths/CountPaths.h"
 #include "gbt/Model/Serialization.h"
 #include "llvm/IR/InstIterator.h"
@@ -9,6 +9,8 @@
 
 namespace gbt {
 
+using llvm::cast;
+using llvm::isa;
 using llvm::Module;
 
 namespace {
@@ -34,6 +36,16 @@ struct Draft {
 
 } // namespace
 
+/// What the optimiser has learnt of a function with marks is untrue of one with
+/// counters. At link time it would drop calls for that.
+static void forgetEffects(llvm::Function &F) {
+  if (!F.isDeclaration() && isModSet(F.getMemoryEffects().getModRef(
+                                llvm::IRMemLocation::InaccessibleMem))) {
+    F.removeFnAttr(llvm::Attribute::Memory);
+    F.removeFnAttr(llvm::Attribute::NoSync);
+  }
+}
+
 static void complete(Module &M, Draft &D) {
   // The unit was compiled plain after all, or the pipeline runs again.
   if (!StringRef(M.getModuleInlineAsm())
@@ -45,6 +57,7 @@ static void complete(Module &M, Draft &D) {
     if (llvm::any_of(instructions(F), [&](auto &I) { return Placed.at(I); }))
       countPaths(F, Placed, Counters);
   Placed.eraseAll();
+  llvm::for_each(M, forgetEffects);
 
   D.Model.CountedPaths = Counters.takePaths();
   const std::string Serialized = serializeUnit(D.Model);
@@ -72,9 +85,30 @@ PipelineHook makePathPasses(Unit Model, uint64_t DraftHash,
 }
 
 static void groupRuntime(Module &M) {
+  auto IsOurs = [](const llvm::Value &V) {
+    return isa<llvm::Function>(V) && V.getName().starts_with("__gbt1_");
+  };
   for (llvm::Function &F : M)
-    if (F.getName().starts_with("__gbt1_") && F.hasWeakLinkage())
+    if (IsOurs(F) && F.hasWeakLinkage())
       F.setComdat(M.getOrInsertComdat(F.getName()));
+
+  // A constructor's entry must go with its group, or it would name a discarded
+  // function once a tool has made hidden symbols local.
+  llvm::GlobalVariable *List = M.getNamedGlobal("llvm.global_ctors");
+  if (!List)
+    return;
+  SmallVector<llvm::Constant *> Entries;
+  for (llvm::Value *Listed : List->getInitializer()->operand_values()) {
+    auto *Entry = cast<llvm::ConstantStruct>(Listed);
+    llvm::Constant *Priority = Entry->getOperand(0),
+                   *Start = Entry->getOperand(1);
+    Entries.push_back(IsOurs(*Start)
+                          ? llvm::ConstantStruct::get(Entry->getType(),
+                                                      Priority, Start, Start)
+                          : Entry);
+  }
+  List->setInitializer(llvm::ConstantArray::get(
+      cast<llvm::ArrayType>(List->getValueType()), Entries));
 }
 
 void addRuntimePass(llvm::PassBuilder &Pipeline) {
