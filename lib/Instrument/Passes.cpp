@@ -51,7 +51,7 @@ static void complete(Module &M, Draft &D) {
   if (!StringRef(M.getModuleInlineAsm())
            .contains(withUnitNames("__gbt_model", D.Hash)))
     return;
-  Marks Placed(M, D.Model.NumProbes);
+  Marks Placed(M, D.Model);
   CounterArray Counters(M, D.Options);
   for (llvm::Function &F : M)
     if (llvm::any_of(instructions(F), [&](auto &I) { return Placed.at(I); }))
@@ -62,7 +62,7 @@ static void complete(Module &M, Draft &D) {
   D.Model.CountedPaths = Counters.takePaths();
   const std::string Serialized = serializeUnit(D.Model);
   const uint64_t Hash = unitHash(Serialized);
-  Counters.start().setName(withUnitNames("__gbt_counters", Hash));
+  Counters.setName(withUnitNames("__gbt_counters", Hash));
   M.setModuleInlineAsm(
       completeDirectives(M.getModuleInlineAsm(), D.Hash,
                          {.UnitHash = Hash,
@@ -75,7 +75,8 @@ PipelineHook makePathPasses(Unit Model, uint64_t DraftHash,
   auto D = std::make_shared<Draft>(Draft{std::move(Model), DraftHash, Options});
   return [D](llvm::PassBuilder &Pipeline) {
     Pipeline.registerPipelineStartEPCallback([D](auto &Passes, auto...) {
-      Passes.addPass(Pass([D](Module &M) { placeMarks(M, D->Hash); }));
+      Passes.addPass(
+          Pass([D](Module &M) { placeMarks(M, D->Hash, D->Options.Mode); }));
     });
     // What follows tidies the new code up, and the vectoriser is yet to come.
     Pipeline.registerOptimizerEarlyEPCallback([D](auto &Passes, auto...) {

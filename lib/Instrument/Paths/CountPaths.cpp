@@ -22,7 +22,7 @@ namespace {
 struct Pending {
   /// One for each way to get here.
   std::vector<ProbePath> Paths;
-  /// Tells which it was, as in CounterArray::count.
+  /// The number of the one that was.
   Value *Taken = nullptr;
 
   bool isEmpty() const { return all_of(Paths, std::mem_fn(&ProbePath::empty)); }
@@ -40,14 +40,15 @@ struct BlockFacts {
 
 class PathCounter {
 public:
-  PathCounter(const Marks &Placed, CounterArray &Counters)
-      : Placed(Placed), Counters(Counters),
+  PathCounter(llvm::Function &F, const Marks &Placed, CounterArray &Counters)
+      : F(F), Zero(ConstantInt::get(Type::getInt32Ty(F.getContext()), 0)),
+        Placed(Placed), Counters(Counters),
         MostPaths(Counters.isAtomic() ? MostAtomicPaths : MostPlainPaths) {}
 
-  void run(llvm::Function &F);
+  void run();
 
 private:
-  Pending nothing() const { return {{{}}, &Counters.start()}; }
+  Pending nothing() const { return {{{}}, Zero}; }
   bool stops(Instruction &I) const;
   bool canPassOn(BasicBlock &Block) const;
   void survey(BasicBlock &Block);
@@ -55,6 +56,8 @@ private:
   void extend(Pending &P, const Mark &M);
   void lower(BasicBlock &Block);
 
+  llvm::Function &F;
+  Value *const Zero;
   const Marks &Placed;
   CounterArray &Counters;
   const size_t MostPaths;
@@ -130,7 +133,7 @@ Pending PathCounter::join(BasicBlock &Block) {
       if (IsNew)
         append_range(Joined.Paths, Passed.Paths);
       IRBuilder AtEnd(Before->getTerminator());
-      Renumbered = Counters.advance(AtEnd, Passed.Taken, Known->second);
+      Renumbered = AtEnd.CreateAdd(Passed.Taken, AtEnd.getInt32(Known->second));
     }
     Taken->addIncoming(Renumbered, Before);
   }
@@ -140,10 +143,10 @@ Pending PathCounter::join(BasicBlock &Block) {
 void PathCounter::extend(Pending &P, const Mark &M) {
   if (M.Choice) {
     IRBuilder Builder(M.Call);
-    P.Taken = Counters.advance(
-        Builder, P.Taken,
-        Builder.CreateMul(
-            M.Choice, ConstantInt::get(M.Choice->getType(), P.Paths.size())));
+    P.Taken = Builder.CreateAdd(
+        P.Taken,
+        Builder.CreateMul(Builder.CreateZExt(M.Choice, Zero->getType()),
+                          Builder.getInt32(P.Paths.size())));
   }
   // All the paths with the first choice, then all with the second, and so on.
   const size_t NumBefore = P.Paths.size();
@@ -193,7 +196,7 @@ void PathCounter::lower(BasicBlock &Block) {
     Count(P, Latest);
 }
 
-void PathCounter::run(llvm::Function &F) {
+void PathCounter::run() {
   EliminateUnreachableBlocks(F);
   const SmallVector<BasicBlock *> PostOrder(post_order(&F));
   SmallPtrSet<BasicBlock *, 32> Later;
@@ -211,7 +214,7 @@ void PathCounter::run(llvm::Function &F) {
 
 void countPaths(llvm::Function &F, const Marks &Placed,
                 CounterArray &Counters) {
-  PathCounter(Placed, Counters).run(F);
+  PathCounter(F, Placed, Counters).run();
 }
 
 } // namespace gbt

@@ -21,29 +21,17 @@ CounterArray::CounterArray(Module &M, const InstrumentOptions &Options)
   Array->setVisibility(GlobalValue::HiddenVisibility);
 }
 
-Value *CounterArray::advance(IRBuilderBase &Builder, Value *From,
-                             Value *Steps) const {
-  const DataLayout &Layout = Array->getParent()->getDataLayout();
-  return Builder.CreateGEP(
-      Type, From,
-      Builder.CreateZExtOrTrunc(Steps, Layout.getIndexType(From->getType())));
-}
-
-Value *CounterArray::advance(IRBuilderBase &Builder, Value *From,
-                             size_t Steps) const {
-  return Steps ? advance(Builder, From, Builder.getInt64(Steps)) : From;
-}
-
 void CounterArray::count(IRBuilderBase &Builder,
                          const std::vector<ProbePath> &Paths, Value *Taken,
                          Value *Amount) {
   const auto [Known, IsNew] = Firsts.try_emplace(Paths, Counted.size());
   if (IsNew)
     append_range(Counted, Paths);
-  Value *Address = advance(Builder, Taken, Known->second);
-  Amount = Amount && Mode != CountMode::Hit
-               ? Builder.CreateZExtOrTrunc(Amount, Type)
-               : ConstantInt::get(Type, 1);
+  Value *Address = Builder.CreateGEP(
+      Type, Builder.CreateConstGEP1_64(Type, Array, Known->second),
+      Builder.CreateZExt(Taken, Builder.getInt64Ty()));
+  Amount = Amount ? Builder.CreateZExtOrTrunc(Amount, Type)
+                  : ConstantInt::get(Type, 1);
 
   // ThreadSanitizer must not report the races on counters as the user's.
   auto Hide = [](Instruction *Access) {

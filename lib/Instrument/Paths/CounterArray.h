@@ -17,15 +17,10 @@ public:
   CounterArray(llvm::Module &M, const InstrumentOptions &Options);
 
   bool isAtomic() const { return Mode == CountMode::Atomic; }
-  llvm::GlobalVariable &start() const { return *Array; }
-  /// The address that lies \p Steps counters beyond \p From.
-  llvm::Value *advance(llvm::IRBuilderBase &Builder, llvm::Value *From,
-                       llvm::Value *Steps) const;
-  llvm::Value *advance(llvm::IRBuilderBase &Builder, llvm::Value *From,
-                       size_t Steps) const;
+  void setName(const Twine &Name) { Array->setName(Name); }
 
-  /// Counts one of \p Paths: the first if \p Taken is start(), and so on.
-  /// \p Amount is null for 1.
+  /// Counts the one of \p Paths whose number is \p Taken, an i32. \p Amount is
+  /// null for 1.
   void count(llvm::IRBuilderBase &Builder, const std::vector<ProbePath> &Paths,
              llvm::Value *Taken, llvm::Value *Amount = nullptr);
 

@@ -21,8 +21,8 @@ static void forEachCall(llvm::Function *Callee,
 }
 
 /// Takes the body from a function of the prelude, and leaves it \p Effects.
-static void makeOpaque(llvm::Function &F, StringRef Name,
-                       MemoryEffects Effects) {
+static void makeOpaque(llvm::Function &F, StringRef Name, MemoryEffects Effects,
+                       int Cost) {
   F.deleteBody();
   F.setComdat(nullptr);
   F.setName(Name);
@@ -33,30 +33,32 @@ static void makeOpaque(llvm::Function &F, StringRef Name,
        {Attribute::NoCallback, Attribute::NoFree, Attribute::NoMerge,
         Attribute::NoSync, Attribute::NoUnwind, Attribute::WillReturn})
     F.addFnAttr(Kind);
-  F.addFnAttr("call-inline-cost",
-              std::to_string(InlineConstants::getInstrCost()));
+  F.addFnAttr("call-inline-cost", std::to_string(Cost));
   forEachCall(&F, [](CallInst &Call) { Call.setAttributes({}); });
 }
 
-void placeMarks(Module &M, uint64_t DraftHash) {
+void placeMarks(Module &M, uint64_t DraftHash, CountMode Mode) {
+  // Whoever chooses mode=hit minds the size of the code.
+  const int Cost =
+      InlineConstants::getInstrCost() * (Mode == CountMode::Hit ? 2 : 1);
   auto Find = [&](StringRef Name) {
     return M.getFunction(withUnitNames(Name, DraftHash));
   };
   for (auto [Written, Name] :
        {std::pair("__gbt_hit", HitName), {"__gbt_add", AddName}})
     if (llvm::Function *F = Find(Written)) {
-      makeOpaque(*F, Name, MemoryEffects::inaccessibleMemOnly());
+      makeOpaque(*F, Name, MemoryEffects::inaccessibleMemOnly(), Cost);
       forEachCall(F, [](CallInst &Call) {
         Call.replaceAllUsesWith(Constant::getNullValue(Call.getType()));
       });
     }
   if (llvm::Function *F = Find("__gbt_among"))
-    makeOpaque(*F, AmongName, MemoryEffects::none());
+    makeOpaque(*F, AmongName, MemoryEffects::none(), Cost);
 }
 
-Marks::Marks(Module &M, uint32_t NumProbes)
+Marks::Marks(Module &M, const Unit &Model)
     : Hit(M.getFunction(HitName)), Add(M.getFunction(AddName)),
-      Among(M.getFunction(AmongName)), NumProbes(NumProbes) {}
+      Among(M.getFunction(AmongName)), Model(Model) {}
 
 static CallInst *asCallOf(Value *V, const llvm::Function *Callee) {
   auto *Call = dyn_cast<CallInst>(V);
@@ -65,13 +67,14 @@ static CallInst *asCallOf(Value *V, const llvm::Function *Callee) {
 
 std::optional<Mark> Marks::at(Instruction &I) const {
   Mark Found{asCallOf(&I, Hit)};
-  if (!Found.Call && (Found.Call = asCallOf(&I, Add)))
+  if (!Found.Call && (Found.Call = asCallOf(&I, Add)) &&
+      Model.Mode != CountMode::Hit)
     Found.Amount = Found.Call->getArgOperand(1);
   if (!Found.Call)
     return std::nullopt;
 
   // Where unoptimised code keeps the number in memory, it may be any.
-  Found.NumChoices = NumProbes;
+  Found.NumChoices = Model.NumProbes;
   Found.Choice = Found.Call->getArgOperand(0);
   if (const CallInst *Range = asCallOf(Found.Choice, Among)) {
     const auto *First = dyn_cast<ConstantInt>(Range->getArgOperand(0)),

@@ -8,7 +8,7 @@
 #ifndef GBT_LIB_INSTRUMENT_PATHS_MARKS_H
 #define GBT_LIB_INSTRUMENT_PATHS_MARKS_H
 
-#include "gbt/Model/Item.h"
+#include "gbt/Model/Unit.h"
 #include <optional>
 
 namespace llvm {
@@ -28,17 +28,17 @@ struct Mark {
   uint32_t NumChoices = 1;
   /// Null if there is just one.
   llvm::Value *Choice = nullptr;
-  /// Null for 1.
+  /// Null for 1, and so always with mode=hit.
   llvm::Value *Amount = nullptr;
 };
 
 /// Turns the probes of the draft with the hash \p DraftHash into marks.
-void placeMarks(llvm::Module &M, uint64_t DraftHash);
+void placeMarks(llvm::Module &M, uint64_t DraftHash, CountMode Mode);
 
 /// Reads the marks of an optimised module.
 class Marks {
 public:
-  Marks(llvm::Module &M, uint32_t NumProbes);
+  Marks(llvm::Module &M, const Unit &Model);
 
   std::optional<Mark> at(llvm::Instruction &I) const;
   /// Erases the marks, and all that serves them alone.
@@ -46,7 +46,7 @@ public:
 
 private:
   llvm::Function *Hit, *Add, *Among;
-  uint32_t NumProbes;
+  const Unit &Model;
 };
 
 } // namespace gbt
