@@ -107,20 +107,20 @@ void PathCounter::survey(BasicBlock &Block) {
 }
 
 Pending PathCounter::join(BasicBlock &Block) {
+  if (pred_empty(&Block))
+    return nothing();
   const Pending Nothing = nothing();
   auto PassedBy = [&](BasicBlock *Before) -> const Pending & {
     const std::optional<Pending> &Passed = Facts.find(Before)->second.PassedOn;
     return Passed ? *Passed : Nothing;
   };
-  if (pred_empty(&Block))
-    return Nothing;
   const Pending &Some = PassedBy(*pred_begin(&Block));
   if (all_of(predecessors(&Block),
              [&](BasicBlock *Before) { return PassedBy(Before) == Some; }))
     return Some;
 
   PHINode *Taken = IRBuilder(&Block, Block.begin())
-                       .CreatePHI(Nothing.Taken->getType(), pred_size(&Block));
+                       .CreatePHI(Zero->getType(), pred_size(&Block));
   Pending Joined{{}, Taken};
   std::map<std::vector<ProbePath>, size_t> Firsts;
   SmallDenseMap<BasicBlock *, Value *> Incoming;
