@@ -4,6 +4,7 @@
 // REQUIRES: jq, target-x86_64
 // RUN: for workers in 1 2; do %gbt generate %s -o $workers -j $workers --time 10 \
 // RUN:   --emit c --cover decision --function reads --function steps --function counts \
+// RUN:   --function captures \
 // RUN:   || exit; done
 // RUN: for workers in 1 2; do \
 // RUN:   jq -r '.verdicts[] | "\(.line) \(.verdict) \(.reason)"' $workers/suite.json \
@@ -35,6 +36,13 @@ bool steps(int n) {
 static int counter;
 static int next() { return ++counter; }
 static int digits(int high, int low) { return 10 * high + low; }
+
+int captures(int start) {
+  auto count = [n = start & 1]() mutable { return ++n; };
+  if (digits(count(), count()) == 21) // CHECK-DAG: [[@LINE]] unknown {{.*}}order of evaluation
+    return 1;
+  return 0;
+}
 
 // On x86-64, gcc evaluates arguments from the right.
 int counts(int n) {

@@ -28,6 +28,13 @@ struct Accesses {
     Variables.insert(Other.Variables.begin(), Other.Variables.end());
     HasMemory |= Other.HasMemory;
   }
+  /// What a lambda has captured may be a copy, which outlives its call.
+  void add(const DeclRefExpr &Name) {
+    const auto *V = cast<VarDecl>(Name.getDecl());
+    Variables.insert(V->getCanonicalDecl());
+    HasMemory |=
+        V->isInitCapture() || Name.refersToEnclosingVariableOrCapture();
+  }
   size_t size() const { return Variables.size() + HasMemory; }
 };
 
@@ -124,7 +131,7 @@ static const Expr *accessedBy(const Stmt &S) {
 
 /// The variable that \p S moves on, if that is an iterator of a standard
 /// container, as in each range-based `for` over one.
-static const VarDecl *steppedBy(const Stmt &S) {
+static const DeclRefExpr *steppedBy(const Stmt &S) {
   static constexpr StringRef Iterators[] = {
       "__normal_iterator",       "_Deque_iterator",      "_List_const_iterator",
       "_List_iterator",          "_Node_const_iterator", "_Node_iterator",
@@ -137,7 +144,7 @@ static const VarDecl *steppedBy(const Stmt &S) {
   const CXXRecordDecl *Class = Call->getArg(0)->getType()->getAsCXXRecordDecl();
   return Name && Class && isa<CXXMethodDecl>(Call->getCalleeDecl()) &&
                  llvm::is_contained(Iterators, identifierOf(*Class))
-             ? cast<VarDecl>(Name->getDecl())->getCanonicalDecl()
+             ? Name
              : nullptr;
 }
 
@@ -296,15 +303,14 @@ void OrderAnalysis::addOwn(const Stmt &S, Effects &To) const {
   if (const Expr *Target = accessedBy(S)) {
     Accesses &Kind = isa<CastExpr>(S) ? To.Reads : To.Writes;
     if (const DeclRefExpr *Name = baseOf(Target)) {
-      const auto *V = cast<VarDecl>(Name->getDecl());
-      if (!V->getType().isConstant(Unit.AST) || !isa<CastExpr>(S))
-        Kind.Variables.insert(V->getCanonicalDecl());
+      if (!Name->getDecl()->getType().isConstant(Unit.AST) || !isa<CastExpr>(S))
+        Kind.add(*Name);
     } else {
       Kind.HasMemory = true;
     }
-  } else if (const VarDecl *Iterator = steppedBy(S)) {
+  } else if (const DeclRefExpr *Iterator = steppedBy(S)) {
     addHiddenCalls(Iterator->getType(), /*OnlyDestroys=*/false, To);
-    To.Writes.Variables.insert(Iterator);
+    To.Writes.add(*Iterator);
     To.Reads.HasMemory = true;
   } else if (const auto *Call = dyn_cast<CallExpr>(&S)) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call->getCalleeDecl());
