@@ -26,6 +26,10 @@ target_link_libraries(gbt::LLVM INTERFACE LLVM)
 
 add_library(gbt::Clang INTERFACE IMPORTED)
 target_link_libraries(gbt::Clang INTERFACE "${GBT_CLANG_LIBRARY}" gbt::LLVM)
+# Definitions for the sources that run Clang.
+set(GBT_CLANG_PATHS
+  "GBT_CLANG_PROGRAM=\"${LLVM_TOOLS_BINARY_DIR}/clang\""
+  "GBT_CLANG_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
 
 add_library(gbt::BuDDy INTERFACE IMPORTED)
 target_include_directories(gbt::BuDDy INTERFACE "${GBT_BUDDY_INCLUDE_DIR}")

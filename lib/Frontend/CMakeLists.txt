@@ -31,5 +31,4 @@ gbt_add_library(Frontend
   USES gbtModel gbt::Clang)
 
 set_property(SOURCE Compilation.cpp PROPERTY COMPILE_DEFINITIONS
-  "GBT_CLANG_PROGRAM=\"${LLVM_TOOLS_BINARY_DIR}/clang\""
-  "GBT_CLANG_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
+  ${GBT_CLANG_PATHS})

@@ -43,8 +43,7 @@ gbt_embed(gbtGenerate
   Subject/support.h "${PROJECT_SOURCE_DIR}/include/gbt/harness.h")
 set_property(SOURCE Native/Exceptions.cpp PROPERTY COMPILE_OPTIONS -fexceptions)
 set_property(SOURCE Trial.cpp PROPERTY COMPILE_DEFINITIONS
-  "GBT_CLANG_PROGRAM=\"${LLVM_TOOLS_BINARY_DIR}/clang\""
-  "GBT_CLANG_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
+  ${GBT_CLANG_PATHS})
 
 add_subdirectory(Family)
 add_subdirectory(Reconfiguration)
